@@ -1,0 +1,117 @@
+"""Frozen records: all that was found out about an item, ready to publish.
+
+Pages and the audit JSON are made from these alone. `ItemRecord` is the stored audit format: a change to
+it that an older reader would misread needs a new `format_version` and a migration.
+"""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from generator.decide.bands import Band
+from generator.imp.values import Arguments
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Listing(Record):
+    """One program in one language. `code + helpers` is the very file that was run."""
+
+    language: str  # as `--lang` takes it, and as Pygments knows it
+    label: str
+    extension: str  # without the dot
+    code: str  # the lint header and the item's functions
+    helpers: str  # the same for every program of this language and width
+    spec_lines: tuple[tuple[int, ...], ...]  # for each line of `code`, the lines of the spec that it covers
+
+    @property
+    def text(self) -> str:
+        return self.code + self.helpers
+
+
+class MutantRecord(Record):
+    id: str
+    operator: str
+    function: str
+    line: int
+    column: int
+    before: str  # the changed expression, as IMP
+    after: str
+    differing: int | None  # None when undecided, like `witness`, `killed_by` and `difficulty`
+    witness: Arguments | None
+    killed_by: int | None
+    band: Band
+    group: str | None  # the id of the mutant that stands for its duplicates; None unless it differs
+    difficulty: float | None
+    stable: bool | None  # None unless it is equivalent
+    published: bool
+    vetoed: bool
+
+
+class Evidence(Record):
+    """A witness as IMP text, with what the reference interpreter gave there."""
+
+    call: str
+    original: str
+    mutant: str
+
+
+class PublishedMutant(Record):
+    id: str
+    listings: tuple[Listing, ...]
+    evidence: Evidence | None  # None when it is equivalent
+
+
+class ParameterRecord(Record):
+    name: str
+    type: str
+    members: str  # its set, as IMP
+
+
+class DomainRecord(Record):
+    text: str  # the block as IMP, then the functions that its `where` calls
+    points: int
+
+
+class PublicTest(Record):
+    call: str
+    expected: str  # a value as IMP, or `trap KIND`
+
+
+class StabilityRecord(Record):
+    origin: Literal["stated", "derived", "complete"]  # complete: the domain holds every possible input
+    domain: DomainRecord | None  # None when complete
+    left_out: int  # derived points where `where` traps or the original goes over budget
+
+
+class LanguageCheck(Record):
+    language: str
+    label: str
+    tool: str  # name and version of what ran it
+    programs: int
+    points: int
+
+
+class ItemRecord(Record):
+    format_version: Literal[1] = 1
+    tool_version: str
+    name: str  # the folder's name: safe in a path and an address
+    title: str  # plain text
+    brief: str  # Markdown, without the title's heading; not trusted
+    spec: str
+    spec_sha256: str  # of `spec` as UTF-8, which is the published `spec.imp`
+    settings: str  # an `item.yml` that makes `veritem check` publish the same mutants
+    width: int
+    entry: str
+    parameters: tuple[ParameterRecord, ...]
+    domain: DomainRecord
+    tests: tuple[PublicTest, ...]
+    original: tuple[Listing, ...]
+    distinct: int
+    mutants: tuple[MutantRecord, ...]  # all of them, in source order
+    published: tuple[PublishedMutant, ...]  # in an order that says nothing of the answers
+    stability: StabilityRecord
+    languages: tuple[LanguageCheck, ...]
+    warnings: tuple[str, ...]

@@ -1,0 +1,93 @@
+"""Reads the YAML files that organisers edit into typed models, and reports every problem by line."""
+
+import difflib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
+
+from generator.errors import BadInput
+from generator.files import read_text
+
+MAX_SETTINGS_BYTES = 1_000_000
+
+
+class Settings(BaseModel):
+    """Base of what users edit: a mistyped key is an error, never a silent default."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def read_settings(path: Path, model: type[Model]) -> Model:
+    text = read_text(path, MAX_SETTINGS_BYTES)
+    try:
+        root = yaml.compose(text, yaml.SafeLoader)
+        data = yaml.safe_load(text)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        fix = "; indent with spaces, not tabs" if "\\t" in str(error.problem) else ""
+        raise BadInput(f"{path}:{line}: is not valid YAML: {error.problem}{fix}") from None
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise BadInput(f"{path}: is not valid YAML: {error}") from None
+    problems = [f"{path}:{line}: `{key}` is set twice; keep one" for line, key in _repeated_keys(root, set())]
+    if not problems:
+        try:
+            return model.model_validate({} if data is None else data)
+        except ValidationError as error:
+            problems = [f"{path}:{_line(root, e['loc'])}: {explain(e, model)}" for e in error.errors()]
+    raise BadInput("\n".join(problems))
+
+
+def explain(error: ErrorDetails, model: type[BaseModel]) -> str:
+    """One validation error in a user's words."""
+    name = ".".join(map(str, error["loc"]))
+    if error["type"] == "extra_forbidden":
+        schema = model.model_json_schema()
+        known = {key for part in (schema, *schema.get("$defs", {}).values()) for key in part.get("properties", ())}
+        close = difflib.get_close_matches(str(error["loc"][-1]).lower(), sorted(known), n=1)
+        fix = f"did you mean `{close[0]}`?" if close else "the settings are " + ", ".join(model.model_fields)
+        return f"unknown setting `{name}`; {fix}"
+    if error["type"] == "missing":
+        return f"`{name}` is missing"
+    if error["type"] == "model_type":
+        return f"expected `name: value` lines{f' under `{name}`' if name else ''}, found {error['input']!r:.60}"
+    message = error["msg"].removeprefix("Value error, ")
+    if isinstance(error["input"], dict | list):
+        return f"`{name}`: {message}" if name else message
+    return f"`{name}` is {error['input']!r:.60}: {message}"
+
+
+def _repeated_keys(node: yaml.Node | None, visited: set[int]) -> Iterator[tuple[int, str]]:
+    """YAML keeps the last of two equal keys, which would lose the first in silence."""
+    if id(node) in visited:
+        return
+    visited.add(id(node))
+    if isinstance(node, yaml.SequenceNode):
+        for child in node.value:
+            yield from _repeated_keys(child, visited)
+    elif isinstance(node, yaml.MappingNode):
+        seen = set()
+        for key, child in node.value:
+            if str(key.value) in seen:
+                yield key.start_mark.line + 1, key.value
+            seen.add(str(key.value))
+            yield from _repeated_keys(child, visited)
+
+
+def _line(node: yaml.Node | None, location: Sequence[int | str]) -> int:
+    line = 0
+    for step in location:
+        if isinstance(node, yaml.MappingNode):
+            marked, node = next((pair for pair in node.value if pair[0].value == step), (None, None))
+        elif isinstance(node, yaml.SequenceNode) and isinstance(step, int) and step < len(node.value):
+            marked = node = node.value[step]
+        else:
+            break
+        line = marked.start_mark.line if marked else line
+    return line + 1
