@@ -1,0 +1,102 @@
+"""The prize's arithmetic, in integers and fractions, so that no verdict turns on a rounding error."""
+
+import math
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+from generator.errors import BadInput
+from generator.hutter.rules import Rules
+
+SECONDS_PER_HOUR = 3600
+PERCENT_DECIMALS = 4
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What a total size would earn against a record. A proposal: a human judge decides."""
+
+    size: int
+    record_size: int
+    threshold: int
+    formula_eur: int
+    """The formula's figure to the nearest euro, eligible or not; 0 unless the record is beaten."""
+
+    @property
+    def improvement(self) -> Fraction:
+        """(L - S) / L, negative for a size above the record."""
+        return Fraction(self.record_size - self.size, self.record_size)
+
+    @property
+    def improvement_percent(self) -> Decimal:
+        """Rounded down, so that a near miss never reads as the least claim."""
+        scaled = math.floor(self.improvement * 100 * 10**PERCENT_DECIMALS)
+        return Decimal(f"{scaled}e-{PERCENT_DECIMALS}")
+
+    @property
+    def eligible(self) -> bool:
+        return self.size <= self.threshold
+
+    @property
+    def tie(self) -> bool:
+        """The formula admits the threshold itself, where the prize's page prints "<": flag it for a judge."""
+        return self.size == self.threshold
+
+    @property
+    def award_eur(self) -> int:
+        return self.formula_eur if self.eligible else 0
+
+
+def assess(rules: Rules, size: int, record_size: int | None = None) -> Claim:
+    """The claim of total size S against `record_size`, by default the current record."""
+    if record_size is None:
+        record_size = rules.record.size
+    _require_positive("the size", size)
+    largest_eligible = threshold(rules, record_size)
+    share = Fraction(max(record_size - size, 0), record_size)
+    # Half a euro rounds up; `round` would send it to the even neighbour.
+    formula_eur = math.floor(rules.prize.fund_eur * share + Fraction(1, 2))
+    return Claim(size, record_size, largest_eligible, formula_eur)
+
+
+def threshold(rules: Rules, record_size: int) -> int:
+    """The largest S that may claim against a record."""
+    _require_positive("the record size", record_size)
+    return math.floor(record_size * (1 - least_improvement(rules)))
+
+
+def least_improvement(rules: Rules) -> Fraction:
+    return Fraction(rules.prize.least_improvement_percent) / 100
+
+
+def self_extracting_size(*, compressor: int, archive: int, arguments: int) -> int:
+    return compressor + archive + arguments
+
+
+def separate_decompressor_size(
+    rules: Rules,
+    *,
+    compressor: int,
+    decompressor: int,
+    archive: int,
+    compressor_arguments: int,
+    decompressor_arguments: int,
+    same_bytes: bool,
+) -> int:
+    counted = decompressor_multiplier(rules, same_bytes=same_bytes) * decompressor
+    return compressor + counted + archive + compressor_arguments + decompressor_arguments
+
+
+def decompressor_multiplier(rules: Rules, *, same_bytes: bool) -> int:
+    """`same_bytes` says that the compressor and the decompressor are identical files."""
+    return 1 if same_bytes else rules.prize.decompressor_multiplier
+
+
+def time_limit_seconds(rules: Rules, geekbench_score: int) -> int:
+    _require_positive("the Geekbench score", geekbench_score)
+    return rules.limits.score_hours * SECONDS_PER_HOUR // geekbench_score
+
+
+def _require_positive(name: str, value: int) -> None:
+    if value < 1:
+        raise BadInput(f"{name} is {value:,}, and must be at least 1")
