@@ -1,0 +1,21 @@
+"""`veritem init`."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from generator.publish.project import lines_to_ignore, start_project
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+def command(folder: Path) -> None:
+    """Start a project in DIR that builds as it is.
+
+    It holds the example items, the guides and the manual. No file is ever overwritten.
+    """
+    start_project(folder)
+    if missing := lines_to_ignore(folder):
+        click.echo(f"Kept {folder / '.gitignore'}. Add these lines to it: {' '.join(missing)}", err=True)
+    click.echo(f"Started a project. Build it with: cd {shlex.quote(str(folder))} && veritem build", err=True)

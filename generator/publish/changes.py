@@ -1,0 +1,74 @@
+"""Shows a mutant as the lines that differ from the original, with the differing tokens marked."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import lru_cache
+from typing import Literal
+
+from markupsafe import Markup
+
+from generator.bank.records import Listing
+from generator.publish.highlight import Token, as_html, highlight, tokens_by_line
+
+_CONTEXT_LINES = 1
+
+
+@dataclass(frozen=True)
+class ChangeLine:
+    kind: Literal["kept", "removed", "added"]
+    number: int | None  # in the original; None for an added line
+    html: Markup
+
+
+def changed_lines(original: Listing, mutant: Listing) -> list[ChangeLine]:
+    old, new = _lines(original.code), _lines(mutant.code)
+    kept = highlight(original.code, original.language)
+    shown: list[ChangeLine] = []
+    for hunk in SequenceMatcher(None, old, new, autojunk=False).get_grouped_opcodes(_CONTEXT_LINES):
+        for action, old_from, old_to, new_from, new_to in hunk:
+            if action == "equal":
+                shown += (ChangeLine("kept", n + 1, kept[n]) for n in range(old_from, old_to) if old[n])
+            else:
+                shown += _replaced(old[old_from:old_to], new[new_from:new_to], old_from + 1, mutant.language)
+    return shown
+
+
+def _lines(code: str) -> list[str]:
+    return code.removesuffix("\n").split("\n")
+
+
+def _replaced(old: Sequence[str], new: Sequence[str], first: int, language: str) -> Iterator[ChangeLine]:
+    before = [_tokens(line, language) for line in old]
+    after = [_tokens(line, language) for line in new]
+    if len(before) == len(after):
+        removed, added = list(map(_marked, before, after)), list(map(_marked, after, before))
+    else:
+        removed, added = list(map(as_html, before)), list(map(as_html, after))
+    yield from (ChangeLine("removed", number, html) for number, html in enumerate(removed, first))
+    yield from (ChangeLine("added", None, html) for html in added)
+
+
+@lru_cache(maxsize=256)
+def _tokens(line: str, language: str) -> Sequence[Token]:
+    """Pygments splits `<=` in some languages; half an operator must not be marked alone."""
+    tokens: list[Token] = []
+    for style, text in tokens_by_line(line, language)[0]:
+        if tokens and style == tokens[-1][0] == "o":
+            text = tokens.pop()[1] + text
+        tokens.append((style, text))
+    return tokens
+
+
+def _marked(line: Sequence[Token], other: Sequence[Token]) -> Markup:
+    """`line`, with all that lies between what it shares with `other` at either end marked."""
+    start = _shared(line, other)
+    end = len(line) - _shared(line[start:][::-1], other[start:][::-1])
+    if start == end:
+        return as_html(line)
+    return Markup("{}<mark>{}</mark>{}").format(*map(as_html, (line[:start], line[start:end], line[end:])))
+
+
+def _shared(one: Sequence[Token], other: Sequence[Token]) -> int:
+    differences = (index for index, (a, b) in enumerate(zip(one, other, strict=False)) if a[1] != b[1])
+    return next(differences, min(len(one), len(other)))

@@ -1,0 +1,57 @@
+"""The page on which a candidate reads an item and practises."""
+
+from generator.bank.records import ItemRecord, MutantRecord, PublishedMutant
+from generator.publish import layout
+from generator.publish.brief import brief_as_html
+from generator.publish.changes import changed_lines
+from generator.publish.highlight import highlight
+from generator.publish.templating import render
+from generator.publish.wording import BAND_NAMES, counted, rate
+
+
+def item_page(item: ItemRecord) -> layout.HtmlPage:
+    mutants = {mutant.id: mutant for mutant in item.mutants}
+    html = render(
+        "items/item.html",
+        item=item,
+        brief=brief_as_html(item.brief),
+        points=counted(item.domain.points, "point"),
+        domain=highlight(item.domain.text, "imp"),
+        audit=layout.audit_page(item),
+        programs=[
+            {
+                "label": listing.label,
+                "code": highlight(listing.code, listing.language),
+                "helpers": highlight(listing.helpers.strip("\n"), listing.language)
+                if listing.helpers
+                else (),
+                "file": layout.program_file(item, listing),
+            }
+            for listing in item.original
+        ],
+        questions=[
+            _question(item, number, published, mutants[published.id])
+            for number, published in enumerate(item.published, 1)
+        ],
+    )
+    return layout.HtmlPage(item.title, html)
+
+
+def _question(
+    item: ItemRecord, number: int, published: PublishedMutant, mutant: MutantRecord
+) -> dict[str, object]:
+    assert mutant.differing is not None, "an undecided mutant is never published"
+    originals = {listing.language: listing for listing in item.original}
+    return {
+        "number": number,
+        "changes": [
+            {"label": listing.label, "lines": changed_lines(originals[listing.language], listing)}
+            for listing in published.listings
+        ],
+        "id": mutant.id,
+        "evidence": published.evidence,
+        "differing": f"{mutant.differing:,}",
+        "rate": rate(mutant.differing, item.domain.points),
+        "band": BAND_NAMES[mutant.band],
+        "failed_tests": counted(mutant.killed_by, "public test") if mutant.killed_by else "no public test",
+    }

@@ -1,0 +1,33 @@
+"""From item records to every file that the site holds about them. Pure: it knows nothing of MkDocs."""
+
+from collections.abc import Sequence
+
+from generator.bank.records import ItemRecord
+from generator.publish import layout
+from generator.publish.audit_page import audit_files, audit_page
+from generator.publish.item_page import item_page
+from generator.publish.templating import render
+
+
+def item_pages(items: Sequence[ItemRecord]) -> dict[str, layout.Content]:
+    pages: dict[str, layout.Content] = {layout.ITEM_INDEX: _index(items)}
+    for item in items:
+        pages[layout.item_page(item)] = item_page(item)
+        pages[layout.audit_page(item)] = audit_page(item)
+        pages |= audit_files(item)
+    return pages
+
+
+def _index(items: Sequence[ItemRecord]) -> layout.HtmlPage:
+    rows = [
+        {
+            "item": item,
+            "page": layout.item_page(item),
+            "audit": layout.audit_page(item),
+            "call": f"{item.entry}({', '.join(parameter.name for parameter in item.parameters)})",
+            "points": f"{item.domain.points:,}",
+            "questions": len(item.published),
+        }
+        for item in items
+    ]
+    return layout.HtmlPage("Items", render("items/index.html", rows=rows), wide=True)

@@ -1,0 +1,146 @@
+"""The MkDocs plugin: checks the items, then hands MkDocs the pages that `pages.py` makes of them."""
+
+import re
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from html import escape, unescape
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mkdocs.config import base, config_options
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import Abort
+from mkdocs.plugins import BasePlugin
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import AnchorLink, TableOfContents
+
+from generator.bank.bank import CheckedBank, check_bank
+from generator.errors import BadInput, VeritemError
+from generator.publish import layout
+from generator.publish.pages import item_pages
+from generator.publish.swap import SITE_MARKER, SITE_MARKER_TEXT
+
+if TYPE_CHECKING:
+    from mkdocs.livereload import LiveReloadServer
+
+_THEME = Path(__file__).parent / "theme"
+_HUTTER_RULES = "hutter/rules.yml"
+# Untrusted text cannot match these: its `<` and `"` are escaped, and a brief's links are to the web.
+_SITE_LINK = re.compile(r'<a href="site:([^"#]+)([^>]*)>(.*?)</a>', re.DOTALL)
+_SECTION = re.compile(r'<h2 id="([^"]+)">([^<]+)')
+
+
+class BuildStopped(Abort):
+    """Carries a failure through MkDocs with its exit status. `mkdocs serve` prints it and keeps serving."""
+
+    def __init__(self, error: VeritemError) -> None:
+        super().__init__(str(error))
+        self.error = error
+        self.exit_code = self.code = error.exit_status  # type: ignore[misc]
+
+    def show(self, *_: object, **__: object) -> None:
+        print(self.error, file=sys.stderr)
+
+
+class VeritemConfig(base.Config):  # type: ignore[no-untyped-call]
+    items_dir = config_options.Type(str, default="items")
+
+
+class VeritemPlugin(BasePlugin[VeritemConfig]):  # type: ignore[no-untyped-call]
+    bank: CheckedBank
+    checking_seconds: float  # by the clock, unlike the bank's sums over items
+    _content: dict[str, layout.Content | str]  # a `str` is Markdown or an asset, as its path says
+
+    def items_dir(self, config: MkDocsConfig) -> Path:
+        return _project(config) / self.config.items_dir
+
+    def on_config(self, config: MkDocsConfig) -> None:
+        config.theme.dirs.insert(1 if config.theme.custom_dir else 0, str(_THEME))
+        config.extra_css.insert(0, "assets/veritem.css")
+        config.extra_javascript.insert(0, "assets/veritem.js")
+
+    def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        # All that can fail is done here, before MkDocs empties the site's folder.
+        self._content = {SITE_MARKER: SITE_MARKER_TEXT}
+        with _stopping_the_build():
+            rules = Path(config.docs_dir, _HUTTER_RULES)
+            if rules.exists():
+                from generator.publish.hutter import hutter_pages
+
+                self._content |= hutter_pages(rules)
+            started = time.perf_counter()
+            self.bank = check_bank(self.items_dir(config), _project(config) / ".veritem" / "cache")
+            self.checking_seconds = time.perf_counter() - started
+            self._content |= item_pages(self.bank.records)
+            for path in self._content:
+                if (written := Path(config.docs_dir, path)).exists():
+                    raise BadInput(f"{written}: Veritem makes a file of this name itself; rename yours")
+
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        for path, content in self._content.items():
+            kind = _Download if isinstance(content, bytes) else File
+            source = "" if isinstance(content, layout.HtmlPage) else content
+            files.append(kind.generated(config, path, content=source, inclusion=InclusionLevel.INCLUDED))
+        items = [
+            {escape(item.title): [layout.item_page(item), {"Audit": layout.audit_page(item)}]}
+            for item in self.bank.records
+        ]
+        config.nav = _with_items(config.nav, items)
+
+    def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        # MkDocs stamps the sitemap's archive with this date, and two builds must be the same bytes.
+        page.update_date = "1970-01-01"
+        content = self._content.get(page.file.src_uri)
+        if not isinstance(content, layout.HtmlPage):
+            return html
+        page.meta = {
+            "title": escape(content.title),  # the theme prints titles as HTML
+            "search": {"exclude": not content.searchable},
+            "hide": ["toc"] if content.wide else [],
+        }
+        sections = _SECTION.findall(content.html)
+        page.toc = TableOfContents([AnchorLink(title, anchor, 2) for anchor, title in sections])
+        page.present_anchor_ids = {anchor for anchor, _ in sections}
+        return _SITE_LINK.sub(lambda link: _resolved(link, page, files), content.html)
+
+    def on_serve(self, server: "LiveReloadServer", /, *, config: MkDocsConfig, builder: object) -> None:
+        server.watch(str(self.items_dir(config)))
+
+
+class _Download(File):
+    """Published byte for byte, even when its name ends in `.md`."""
+
+    def is_documentation_page(self) -> bool:
+        return False
+
+
+def _project(config: MkDocsConfig) -> Path:
+    return Path(config.config_file_path).parent
+
+
+@contextmanager
+def _stopping_the_build() -> Iterator[None]:
+    try:
+        yield
+    except VeritemError as error:
+        raise BuildStopped(error) from None
+
+
+def _with_items(entry: object, items: Sequence[object]) -> object:
+    """The navigation, with a section of all the items in the place of the item index."""
+    if isinstance(entry, list):
+        return [_with_items({"Items": part} if part == layout.ITEM_INDEX else part, items) for part in entry]
+    if isinstance(entry, dict):
+        return {title: _with_items(part, items) for title, part in entry.items()}
+    return [layout.ITEM_INDEX, *items] if entry == layout.ITEM_INDEX else entry
+
+
+def _resolved(link: re.Match[str], page: Page, files: Files) -> str:
+    path, rest, text = link.groups()
+    target = files.get_file_from_path(unescape(path))
+    if target is None or target.inclusion is InclusionLevel.EXCLUDED:  # an organiser may drop a guide
+        return text
+    return f'<a href="{escape(target.url_relative_to(page.file))}{rest}>{text}</a>'

@@ -1,0 +1,33 @@
+"""How numbers and bands are put into words on the pages."""
+
+from fractions import Fraction
+
+from generator.decide.bands import DEBUG_FROM, DEBUG_TO, WARMUP_TO, Band
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def rate(differing: int, points: int) -> str:
+    """Rounding never turns "some" into "none" or "all"."""
+    text = _percent(Fraction(differing, points))
+    if text == "0%" and differing:
+        return "<0.01%"
+    return ">99.99%" if text == "100%" and differing < points else text
+
+
+def _percent(share: Fraction) -> str:
+    return f"{float(round(share * 100, 2)):g}%"
+
+
+BAND_NAMES = {band: band.value.replace("_", " ") for band in Band}
+
+BAND_RANGES = {
+    Band.EQUIVALENT: "no point differs",
+    Band.SUBTLE: f"under {_percent(DEBUG_FROM)}",
+    Band.DEBUG: f"{_percent(DEBUG_FROM)} to {_percent(DEBUG_TO)}",
+    Band.WARMUP: f"over {_percent(DEBUG_TO)}, to {_percent(WARMUP_TO)}",
+    Band.TOO_EASY: f"over {_percent(WARMUP_TO)}",
+    Band.UNDECIDED: "went over budget",
+}
