@@ -1,0 +1,56 @@
+"""The call graph: what a function reaches, how large it is with its calls expanded, and what is forbidden."""
+
+from collections.abc import Iterable, Mapping
+from graphlib import CycleError, TopologicalSorter
+
+from emitters import ir
+from generator.imp import limits
+from generator.imp.diagnostics import Diagnostics
+
+Functions = Mapping[str, ir.Function]
+
+
+def reachable(names: Iterable[str], functions: Functions) -> tuple[ir.Function, ...]:
+    """The named functions and all that they call, in the order written."""
+    found: set[str] = set()
+    pending = list(names)
+    while pending:
+        name = pending.pop()
+        if name not in found:
+            found.add(name)
+            pending.extend(ir.called_names(functions[name]))
+    return tuple(function for name, function in functions.items() if name in found)
+
+
+def callees_first(functions: Functions) -> list[str]:
+    return list(TopologicalSorter({n: ir.called_names(f) for n, f in functions.items()}).static_order())
+
+
+def expanded_sizes(functions: Functions) -> dict[str, int]:
+    """Each function's count of nodes, were every call replaced by the callee's body."""
+    sizes: dict[str, int] = {}
+    for name in callees_first(functions):
+        function = functions[name]
+        sizes[name] = sum(1 for _ in ir.walk(function)) + sum(sizes[c] for c in ir.called_names(function))
+    return sizes
+
+
+def check_calls(functions: Functions, diagnostics: Diagnostics) -> None:
+    try:
+        sizes = expanded_sizes(functions)
+    except CycleError as error:
+        cycle = error.args[1][::-1]
+        call = next(n for n in ir.walk(functions[cycle[0]]) if isinstance(n, ir.Call) and n.name == cycle[1])
+        diagnostics.add(call.at, "recursion: " + " calls ".join(f"`{n}`" for n in cycle), "use a bounded loop")
+        return
+    depths: dict[str, int] = {}
+    for name, size in sizes.items():
+        depths[name] = 1 + max((depths[callee] for callee in ir.called_names(functions[name])), default=0)
+        if depths[name] > limits.MAX_CALL_DEPTH:
+            problem = f"calls from `{name}` nest deeper than the limit of {limits.MAX_CALL_DEPTH}"
+        elif size > limits.MAX_EXPANDED_NODES:
+            problem = f"`{name}`, with its calls expanded, is past the limit of {limits.MAX_EXPANDED_NODES:,} nodes"
+        else:
+            continue
+        diagnostics.add(functions[name].at, problem, "use a loop in place of a chain of calls")
+        return

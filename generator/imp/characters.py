@@ -1,0 +1,78 @@
+"""Names the characters that do not belong in code, most of which a word processor put there.
+
+Each is reported and replaced by what was probably meant, so that the same pass can find the other errors.
+"""
+
+import re
+import unicodedata
+
+from emitters.ir import Position
+from generator.imp.diagnostics import Diagnostics
+
+_QUOTES = "\u2018\u2019\u201a\u201b\u2032\u00b4"
+_DOUBLE_QUOTES = "\u201c\u201d\u201e\u00ab\u00bb"
+_OPERATORS = {"\u00d7": "*", "\u00f7": "/", "\u2264": "<=", "\u2265": ">=", "\u2260": "!=", "\u2192": "->"}
+_OPERATORS["\u2026"] = ".."
+_ASCII_FIXES = {
+    ".": "IMP has only integers and no methods; a range is `a..b`, and a length is `len(xs)`",
+    "~": "flip every bit with `x ^ -1`",
+    "?": "use `if` and `else`",
+    "'": "a character is written '0', with both quotes",
+}
+_SCAN = re.compile(
+    r"(?P<fine>\#.*|'(?:\\.|[ -&(-~])*'|\.\.)"
+    rf"|(?P<quoted>['{_QUOTES}].['{_QUOTES}])"
+    rf"|(?P<string>[\"{_DOUBLE_QUOTES}][^\"{_DOUBLE_QUOTES}]*[\"{_DOUBLE_QUOTES}]?)"
+    r"|(?P<comment>//.*|/\*.*)"
+    r"|[^A-Za-z0-9_ \t\f(){}\[\]:;,=<>!&|^+*/%-]"
+)
+
+
+def plain_text(diagnostics: Diagnostics) -> str:
+    """The source with every stray character replaced, and every column where it was."""
+    lines = diagnostics.source.text.split("\n")
+    return "\n".join(_plain_line(line, number, diagnostics) for number, line in enumerate(lines, 1))
+
+
+def _plain_line(line: str, number: int, diagnostics: Diagnostics) -> str:
+    def mend(match: re.Match[str]) -> str:
+        text = match.group()
+        if match.lastgroup == "fine":
+            return text
+        problem, fix, meant = _describe(text, match.lastgroup)
+        diagnostics.add(Position(number, match.start() + 1), problem, fix)
+        return meant.ljust(len(text))
+
+    return _SCAN.sub(mend, line)
+
+
+def _describe(text: str, kind: str | None) -> tuple[str, str, str]:
+    """The problem, the fix, and a stand-in that is no longer than `text`."""
+    first = text[0]
+    if kind == "comment":
+        return f"`{text[:2]}` is not IMP", "a comment starts with `#`, and integer division is `/`", ""
+    if kind == "quoted" and text[0] == text[2] == "'":
+        return f"{_name(text[1])} is not printable ASCII", "write its code as a number", "0"
+    if kind == "quoted" or first in _QUOTES:
+        quote = text[-1] if first == "'" else first
+        return f"typographic quote {_name(quote)} in code", "type a straight quote: '", "0" if kind else ""
+    if kind == "string":
+        what = "IMP has no strings" if first == '"' else f"typographic quote {_name(first)} in code"
+        return what, "write a character as '0' and a text as ['4', '2'], with straight single quotes", "0"
+    if first in _ASCII_FIXES:
+        return f"unexpected `{first}`", _ASCII_FIXES[first], ""
+    category = unicodedata.category(first)
+    if category == "Pd" or first == "\u2212":
+        return f"typographic dash {_name(first)} in code", "type a plain minus: -", "-"
+    if category == "Zs":
+        what = "no-break space" if first in "\u00a0\u2007\u202f" else "typographic space"
+        return f"{what} {_name(first)} in code", "type an ordinary space", ""
+    if first in _OPERATORS:
+        return f"{_name(first)} in code", f"type `{_OPERATORS[first]}`", ""
+    if category[0] in "LM":
+        return f"{_name(first)} in a name", "names use ASCII letters, digits and `_`", "_"
+    return f"unexpected character {_name(first)}", "remove it, or move it into a `#` comment", ""
+
+
+def _name(character: str) -> str:
+    return f"U+{ord(character):04X} ({unicodedata.name(character, 'control character').lower()})"

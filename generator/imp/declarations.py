@@ -1,0 +1,124 @@
+"""Checks what a spec says about its entry function: the domain, the stability domain and the public tests."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from emitters import ir
+from emitters.ir import Type
+from generator.imp.calls import Functions, reachable
+from generator.imp.checker import Checker
+from generator.imp.diagnostics import suggestion
+from generator.imp.domains import WHERE, Domain
+from generator.imp.literals import Literals, parts
+from generator.imp.parser import ParseTree, position
+from generator.imp.sets import Arrays, Bools, Family, Ints, Listed, Members
+from generator.imp.values import Arguments, Outcome, Trap, Value
+
+_SET_RULES = {Type.INT: ("span",), Type.BOOL: ("bools",), Type.ARRAY: ("family", "ramp", "literal_array")}
+_SET_EXAMPLES = {Type.INT: "-1..=9", Type.BOOL: "bool", Type.ARRAY: "arrays(0..=3 of 0..=2)"}
+_VALUE_TYPES = {"signed": Type.INT, "boolean": Type.BOOL, "literal_array": Type.ARRAY}
+
+
+@dataclass(frozen=True)
+class PublicTest:
+    at: ir.Position
+    arguments: Arguments
+    expected: Outcome
+
+
+class Declarations:
+    def __init__(self, entry: ir.Function, functions: Functions, literals: Literals) -> None:
+        self._entry, self._functions, self._literals = entry, functions, literals
+        self._report = literals.diagnostics.add
+
+    def domain(self, tree: ParseTree, heading: str) -> Domain:
+        types = {p.name: p.type for p in self._entry.parameters}
+        sets: dict[str, Members] = {}
+        where = None
+        for line in (child for child in parts(tree) if hasattr(child, "data")):
+            name, *members = parts(line)
+            if line.data == "where":
+                if where:
+                    self._report(position(line), "a block has at most one `where`", "join them with `&&`")
+                where = self._where(line)
+            elif name in sets:
+                self._report(position(name), f"`{name}` already has a set", "join the two with a comma")
+            elif name in types:
+                sets[name] = self._set(name, types[name], members)
+            else:
+                fix = suggestion(name, types, "the parameters are: " + ", ".join(types))
+                self._report(position(name), f"`{self._entry.name}` has no parameter `{name}`", fix)
+        if missing := [name for name in types if name not in sets]:
+            fix = "add " + " ".join(f"`{name}: {_SET_EXAMPLES[types[name]]};`" for name in missing)
+            self._report(position(tree), "no set is given for " + ", ".join(f"`{n}`" for n in missing), fix)
+        ordered = tuple(sets.get(name, Bools()) for name in types)
+        return Domain(position(tree), heading, self._literals.width, self._entry.parameters, ordered, where)
+
+    def _where(self, tree: ParseTree) -> ir.Program:
+        signatures = {n: (tuple(p.type for p in f.parameters), f.result) for n, f in self._functions.items()}
+        condition = Checker(self._literals, signatures).condition(parts(tree)[1], self._entry.parameters)
+        at = position(tree)
+        body = ir.Block(at, (ir.Return(at, condition),), at.line)
+        function = ir.Function(at, WHERE, self._entry.parameters, Type.BOOL, body)
+        called = reachable(ir.called_names(condition), self._functions)
+        return ir.Program(self._literals.width, (*called, function), WHERE)
+
+    def _set(self, name: str, kind: Type, members: Sequence[ParseTree]) -> Members:
+        if wrong := [member for member in members if member.data not in _SET_RULES[kind]]:
+            fix = f"write a set like `{name}: {_SET_EXAMPLES[kind]};`"
+            self._report(position(wrong[0]), f"`{name}` is `{kind.value}`, and this set is of another type", fix)
+            return Bools()
+        if kind is not Type.ARRAY:
+            return self._ints(members) if kind is Type.INT else Bools()
+        found: list[Family | Listed] = []
+        for single, run in groupby(members, lambda member: member.data == "literal_array"):
+            found += [Listed(tuple(map(self._literals.array, run)))] if single else map(self._family, run)
+        return Arrays(tuple(found))
+
+    def _ints(self, trees: Sequence[ParseTree]) -> Ints:
+        spans = []
+        for tree in trees:
+            low, high = (self._literals.signed(parts(tree)[end]) for end in (0, -1))
+            spans.append((low, high - (parts(tree)[1:2] == [".."])))
+        return Ints.union(spans)
+
+    def _family(self, tree: ParseTree) -> Family:
+        kind, length_tree, *rest = parts(tree)
+        lengths = self._ints(parts(length_tree))
+        if lengths.spans and lengths.spans[0][0] < 0:
+            self._report(position(length_tree), "a length cannot be negative", "start the lengths at 0")
+            lengths = Ints(())
+        if lengths.spans and not self._literals.check_length(lengths.spans[-1][1], length_tree):
+            lengths = Ints(())
+        return Family(kind.value, lengths, self._ints(parts(rest[1]) if rest else []))
+
+    def test(self, tree: ParseTree) -> PublicTest:
+        _, name, values, _, outcome = parts(tree)
+        entry, given = self._entry, parts(values)
+        call = f"`{entry.name}({', '.join(p.type.value for p in entry.parameters)})`"
+        arguments: Arguments = ()
+        if name != entry.name:
+            self._report(position(name), f"a test calls the entry function, and `{name}` is not it", f"call {call}")
+        elif len(given) != len(entry.parameters):
+            problem = f"`{name}` takes {len(entry.parameters)} argument(s), and is given {len(given)}"
+            self._report(position(name), problem, f"call {call}")
+        else:
+            arguments = tuple(self._value(v, p.type) for v, p in zip(given, entry.parameters, strict=True))
+        expected = self._trap(outcome) if outcome.data == "trap" else self._value(outcome, entry.result)
+        return PublicTest(position(tree), arguments, expected)
+
+    def _value(self, tree: ParseTree, wanted: Type) -> Value:
+        found = _VALUE_TYPES[tree.data]
+        if found != wanted:
+            problem = f"`{self._entry.name}` has `{wanted.value}` here, and this is `{found.value}`"
+            self._report(position(tree), problem, f"write a value of type `{wanted.value}`")
+        return self._literals.value(tree)
+
+    def _trap(self, tree: ParseTree) -> Trap:
+        name, kinds = parts(tree)[1], [trap.value for trap in Trap]
+        if name in kinds:
+            return Trap(name)
+        fix = suggestion(name, kinds, "the traps are " + ", ".join(kinds))
+        self._report(position(name), f"unknown trap `{name}`", fix)
+        return Trap.DIV_BY_ZERO

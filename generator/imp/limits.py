@@ -1,0 +1,18 @@
+"""What a spec may ask for. docs/reference/limits.md gives the reasons."""
+
+MAX_FILE_BYTES = 1_000_000
+MAX_TOKENS = 100_000
+MAX_EXPRESSION_DEPTH = 90  # emitted Python may take two brackets a level, and CPython stops at 200
+MAX_BLOCK_DEPTH = 40
+MAX_LOOP_DEPTH = 18  # CPython stops at 20
+MAX_BRANCHES = 300  # the targets' compilers recurse along an `else if` chain
+MAX_PARAMETERS = 64
+MAX_CALL_DEPTH = 50
+MAX_EXPANDED_NODES = 50_000  # the budget counts loops, so calls need a bound of their own
+
+MAX_POINTS = 250_000_000
+MAX_CROSS_CHECKED_POINTS = 5_000_000
+MAX_MUTANTS = 10_000
+MAX_COMPILED_NODES = 10_000_000
+MAX_WORK = 2 * 10**12
+MAX_CROSS_CHECKED_WORK = 10**10

@@ -1,0 +1,92 @@
+"""IR back to IMP text, with the parentheses that keep the tree's shape and no others."""
+
+from collections.abc import Iterator
+
+from emitters import ir
+from generator.imp.sets import int_text
+
+_LOOSEST_FIRST = (
+    *(("||",), ("&&",), ir.COMPARISONS, ("|",), ("^",), ("&",)),
+    *(("<<", ">>"), ("+", "-"), ("*", "/", "%")),
+)
+_LEVELS = {operator: level for level, operators in enumerate(_LOOSEST_FIRST) for operator in operators}
+_PREFIX = len(_LOOSEST_FIRST)
+
+
+def expression_text(node: ir.Expression, width: int, at_least: int = 0) -> str:
+    def show(child: ir.Expression | None, at_least: int = 0) -> str:
+        return "" if child is None else expression_text(child, width, at_least)
+
+    level = _PREFIX + 1
+    match node:
+        case ir.Integer():
+            text = _integer_text(node, width)
+            level -= text.startswith("-")
+        case ir.Boolean():
+            text = "true" if node.value else "false"
+        case ir.Variable():
+            text = node.name
+        case ir.Array():
+            text = f"[{', '.join(map(show, node.elements))}]"
+        case ir.Call():
+            text = f"{node.name}({', '.join(map(show, node.arguments))})"
+        case ir.Index():
+            text = f"{show(node.array, level)}[{show(node.index)}]"
+        case ir.Slice():
+            text = f"{show(node.array, level)}[{show(node.start)}:{show(node.end)}]"
+        case ir.Unary():
+            level = _PREFIX
+            text = node.operator + show(node.operand, level)
+        case ir.Binary():
+            level = _LEVELS[node.operator]
+            left = show(node.left, level + (node.operator in ir.COMPARISONS))
+            text = f"{left} {node.operator} {show(node.right, level + 1)}"
+    return f"({text})" if level < at_least else text
+
+
+def _integer_text(node: ir.Integer, width: int) -> str:
+    if node.notation is ir.Notation.HEX:
+        return f"0x{node.value % (1 << width):X}"
+    if node.notation is ir.Notation.CHARACTER and 32 <= node.value < 127 and chr(node.value) not in "'\\":
+        return f"'{chr(node.value)}'"
+    if node.notation is not ir.Notation.LIMIT and node.value >= 0:
+        return str(node.value)
+    return int_text(node.value, width)
+
+
+def function_text(function: ir.Function, width: int) -> str:
+    parameters = ", ".join(f"{p.name}: {p.type.value}" for p in function.parameters)
+    lines = [f"fn {function.name}({parameters}) -> {function.result.value} {{", *_body(function.body, width), "}"]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _body(block: ir.Block, width: int) -> Iterator[str]:
+    return (f"  {line}" for statement in block.statements for line in _statement(statement, width))
+
+
+def _statement(node: ir.Statement, width: int) -> Iterator[str]:
+    def show(expression: ir.Expression) -> str:
+        return expression_text(expression, width)
+
+    match node:
+        case ir.Let():
+            yield f"let {node.name} = {show(node.value)};"
+        case ir.Assign():
+            yield f"{node.name} = {show(node.value)};"
+        case ir.Store():
+            yield f"{node.name}[{show(node.index)}] = {show(node.value)};"
+        case ir.If():
+            for number, branch in enumerate(node.branches):
+                yield f"{'} else ' if number else ''}if {show(branch.condition)} {{"
+                yield from _body(branch.body, width)
+            if node.otherwise:
+                yield from ("} else {", *_body(node.otherwise, width))
+            yield "}"
+        case ir.For():
+            yield from (f"for {node.name} in {show(node.start)}..{show(node.end)} {{", *_body(node.body, width), "}")
+        case ir.While():
+            yield from (f"while {show(node.condition)} bound {node.bound} {{", *_body(node.body, width), "}")
+        case ir.Return():
+            yield f"return {show(node.value)};"
+        case _:
+            yield "break;" if isinstance(node, ir.Break) else "continue;"
