@@ -1,0 +1,97 @@
+"""Veritem, installed outside the checkout, starts a project and builds it.
+
+Each install goes into a new virtual environment, which borrows the dependencies of the one that runs the
+tests: downloading them again would test only the network.
+"""
+
+import importlib.metadata
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+from tests.publish.projects import contents
+
+CHECKOUT = Path(__file__).parent.parent
+SOURCES = (
+    "pyproject.toml",
+    "README.md",
+    ".gitignore",
+    "mkdocs.yml",
+    "docs",
+    "emitters",
+    "generator",
+    "items",
+)
+
+
+def run(*command, cwd):
+    environment = {
+        name: value for name, value in os.environ.items() if not name.startswith(("GIT_", "PYTHON"))
+    }
+    done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+@pytest.fixture
+def source(tmp_path):
+    """A copy of the working tree, which need not be committed, or a repository at all."""
+    copy = tmp_path / "source"
+    copy.mkdir()
+    for name in SOURCES:
+        (shutil.copytree if (CHECKOUT / name).is_dir() else shutil.copy)(CHECKOUT / name, copy / name)
+    return copy
+
+
+def install(requirement, source, tmp_path):
+    """Gives the installed `veritem` command, with the source gone."""
+    home = tmp_path / "environment"
+    venv.create(home, symlinks=True)
+    python = home / "bin/python"
+    pip = (sys.executable, "-m", "pip", "--python", python)
+    run(*pip, "install", "--no-deps", requirement, cwd=tmp_path)
+    shutil.rmtree(source)
+    # A path in a .pth file is not searched for further .pth files, so the editable install stays out.
+    (next(home.glob("lib/*/site-packages")) / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    for file in importlib.metadata.files("deno"):
+        if file.name == "deno":
+            (home / "bin/deno").symlink_to(Path(file.locate()).resolve())
+    found = run(python, "-c", "import generator; print(generator.__file__)", cwd=tmp_path).stdout
+    assert found.startswith(str(home))
+    return home / "bin/veritem"
+
+
+def require_clean_build(veritem, project):
+    messages = run(veritem, "build", cwd=project).stderr
+    assert re.fullmatch(r"Built .*\nTime by stage: .*\n", messages), messages
+    items = [f"items/{item.name}/audit/index.html" for item in (project / "items").iterdir()]
+    for file in ("index.html", "assets/veritem.css", "hutter/index.html", *items):
+        assert (project / "site" / file).is_file()
+
+
+def test_from_a_wheel_a_new_project_builds_as_it_is(source, tmp_path):
+    # This builds the wheel from the source distribution, and so tries both.
+    run(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", cwd=source)
+    veritem = install(next((tmp_path / "dist").glob("*.whl")), source, tmp_path)
+    run(veritem, "init", "demo", cwd=tmp_path)
+    assert contents(tmp_path / "demo/items") == contents(CHECKOUT / "items")
+    require_clean_build(veritem, tmp_path / "demo")
+
+
+def test_from_a_git_address_a_new_project_builds(source, tmp_path):
+    git = ("git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false")
+    for step in (["init"], ["add", "."], ["commit", "-m", "Source"]):
+        run(*git, *step, cwd=source)
+    veritem = install(f"git+{source.as_uri()}", source, tmp_path)
+    run(veritem, "init", "demo", cwd=tmp_path)
+    for item in (tmp_path / "demo/items").iterdir():
+        if item.name != "paging":  # the wheel's test builds them all
+            shutil.rmtree(item)
+    require_clean_build(veritem, tmp_path / "demo")
