@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from enum import Enum
-from functools import cache
 from typing import NamedTuple
 
 
@@ -209,13 +208,12 @@ class Program:
         return next(function for function in self.functions if function.name == name)
 
 
-@cache
-def field_names(kind: type[Node]) -> tuple[str, ...]:
-    return tuple(f.name for f in fields(kind) if f.name != "at")
+def field_names(node: Node) -> tuple[str, ...]:
+    return node.__match_args__[1:]  # all but `at`
 
 
 def children(node: Node) -> Iterator[Node]:
-    for name in field_names(type(node)):
+    for name in field_names(node):
         value = getattr(node, name)
         if isinstance(value, Node):
             yield value

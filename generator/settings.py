@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,14 +22,28 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
+class _Loader(yaml.SafeLoader):
+    """YAML 1.1 reads 030 as 24 and 1:30 as 90. Here a number is decimal, and the model judges a date."""
+
+    def decimal(self, node: yaml.ScalarNode) -> int | float | str:
+        for number in (int, float):
+            with suppress(ValueError):
+                return number(node.value)
+        return str(node.value)
+
+
+for _tag in ("int", "float"):
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", _Loader.decimal)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
+
 Model = TypeVar("Model", bound=BaseModel)
 
 
 def read_settings(path: Path, model: type[Model]) -> Model:
-    text = read_text(path, MAX_SETTINGS_BYTES)
+    text = read_text(path, MAX_SETTINGS_BYTES).replace("\u00a0", " ")  # pasted from a web page
     try:
         root = yaml.compose(text, yaml.SafeLoader)
-        data = yaml.safe_load(text)
+        data = yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         fix = "; indent with spaces, not tabs" if "\\t" in str(error.problem) else ""
@@ -49,14 +64,18 @@ def explain(error: ErrorDetails, model: type[BaseModel]) -> str:
     name = ".".join(map(str, error["loc"]))
     if error["type"] == "extra_forbidden":
         schema = model.model_json_schema()
-        known = {key for part in (schema, *schema.get("$defs", {}).values()) for key in part.get("properties", ())}
+        known = {
+            key for part in (schema, *schema.get("$defs", {}).values()) for key in part.get("properties", ())
+        }
         close = difflib.get_close_matches(str(error["loc"][-1]).lower(), sorted(known), n=1)
         fix = f"did you mean `{close[0]}`?" if close else "the settings are " + ", ".join(model.model_fields)
         return f"unknown setting `{name}`; {fix}"
     if error["type"] == "missing":
         return f"`{name}` is missing"
     if error["type"] == "model_type":
-        return f"expected `name: value` lines{f' under `{name}`' if name else ''}, found {error['input']!r:.60}"
+        return (
+            f"expected `name: value` lines{f' under `{name}`' if name else ''}, found {error['input']!r:.60}"
+        )
     message = error["msg"].removeprefix("Value error, ")
     if isinstance(error["input"], dict | list):
         return f"`{name}`: {message}" if name else message

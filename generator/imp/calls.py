@@ -41,7 +41,9 @@ def check_calls(functions: Functions, diagnostics: Diagnostics) -> None:
     except CycleError as error:
         cycle = error.args[1][::-1]
         call = next(n for n in ir.walk(functions[cycle[0]]) if isinstance(n, ir.Call) and n.name == cycle[1])
-        diagnostics.add(call.at, "recursion: " + " calls ".join(f"`{n}`" for n in cycle), "use a bounded loop")
+        diagnostics.add(
+            call.at, "recursion: " + " calls ".join(f"`{n}`" for n in cycle), "use a bounded loop"
+        )
         return
     depths: dict[str, int] = {}
     for name, size in sizes.items():
@@ -49,7 +51,9 @@ def check_calls(functions: Functions, diagnostics: Diagnostics) -> None:
         if depths[name] > limits.MAX_CALL_DEPTH:
             problem = f"calls from `{name}` nest deeper than the limit of {limits.MAX_CALL_DEPTH}"
         elif size > limits.MAX_EXPANDED_NODES:
-            problem = f"`{name}`, with its calls expanded, is past the limit of {limits.MAX_EXPANDED_NODES:,} nodes"
+            problem = (
+                f"`{name}`, with its calls expanded, is past the limit of {limits.MAX_EXPANDED_NODES:,} nodes"
+            )
         else:
             continue
         diagnostics.add(functions[name].at, problem, "use a loop in place of a chain of calls")

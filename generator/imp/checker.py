@@ -20,8 +20,14 @@ Signature = tuple[tuple[Type, ...], Type]
 _TYPES = {"int_type": Type.INT, "bool_type": Type.BOOL, "array_type": Type.ARRAY}
 _CONVERSIONS = {
     (Type.INT, Type.BOOL): "nothing converts by itself: compare it, as in `x != 0`",
-    (Type.BOOL, Type.INT): "nothing converts by itself: use `if` to choose a number; `&&` and `||` join bools",
-    (Type.ARRAY, Type.INT): "take an element with `xs[i]` or the length with `len(xs)`; `concat` joins arrays",
+    (
+        Type.BOOL,
+        Type.INT,
+    ): "nothing converts by itself: use `if` to choose a number; `&&` and `||` join bools",
+    (
+        Type.ARRAY,
+        Type.INT,
+    ): "take an element with `xs[i]` or the length with `len(xs)`; `concat` joins arrays",
     (Type.ARRAY, Type.BOOL): "compare its length, as in `len(xs) > 0`",
     (Type.INT, Type.ARRAY): "put it in brackets to make an array: `[x]`",
 }
@@ -95,7 +101,9 @@ class Checker:
             self._error(name, f"`{name}` is a function, not a variable", f"call it: `{name}(...)`")
         else:
             known = [*self._in_view, "true", "false", "MIN", "MAX"]
-            fix = suggestion(name, known, f"declare it first, in this block or one around it: `let {name} = ...;`")
+            fix = suggestion(
+                name, known, f"declare it first, in this block or one around it: `let {name} = ...;`"
+            )
             self._error(name, f"unknown variable `{name}`", fix)
         return _Binding(None, 0)
 
@@ -122,7 +130,9 @@ class Checker:
             case "assign", [name, value_tree]:
                 binding = self._look_up(name)
                 if not binding.assignable:
-                    self._error(name, f"the `for` variable `{name}` cannot be assigned", "copy it with a `let`")
+                    self._error(
+                        name, f"the `for` variable `{name}` cannot be assigned", "copy it with a `let`"
+                    )
                 return ir.Assign(at, str(name), self._expect(value_tree, binding.type, f"`{name}`"))
             case "store", [name, index_tree, value_tree]:
                 if self._look_up(name).type not in (Type.ARRAY, None):
@@ -132,7 +142,9 @@ class Checker:
             case "if_", arms:
                 branches = tuple(self._branch(arm) for arm in arms if arm.data == "branch")
                 if len(branches) > limits.MAX_BRANCHES:
-                    self._error(tree, f"more than the limit of {limits.MAX_BRANCHES} branches", "use an array")
+                    self._error(
+                        tree, f"more than the limit of {limits.MAX_BRANCHES} branches", "use an array"
+                    )
                 return ir.If(at, branches, self._block(arms[-1]) if arms[-1].data == "block" else None)
             case "for_", [name, start_tree, _, end_tree, body_tree]:
                 start, end = (self._expect(t, Type.INT, "a range") for t in (start_tree, end_tree))
@@ -151,7 +163,9 @@ class Checker:
                 return ir.Return(at, self._expect(value_tree, self._result, "this function's `return`"))
             case _, [keyword]:
                 if not self._loops:
-                    self._error(keyword, f"`{keyword}` is outside any loop", "use `return` to leave a function")
+                    self._error(
+                        keyword, f"`{keyword}` is outside any loop", "use `return` to leave a function"
+                    )
                 return ir.Break(at) if keyword == "break" else ir.Continue(at)
         raise AssertionError(tree)
 
@@ -176,7 +190,11 @@ class Checker:
                 return ir.Boolean(position(token), Type.BOOL, token == "true")
             case "variable", [name]:
                 kind = self._look_up(name).type
-                return ir.Variable(position(name), kind, str(name)) if kind else _Unknown(position(name), Type.INT)
+                return (
+                    ir.Variable(position(name), kind, str(name))
+                    if kind
+                    else _Unknown(position(name), Type.INT)
+                )
             case "array", [bracket, *element_trees]:
                 self.literals.check_length(len(element_trees), tree)
                 elements = tuple(self._expect(t, Type.INT, "an element") for t in element_trees)
@@ -191,7 +209,9 @@ class Checker:
                 return self._call(name, arguments)
             case "index", [array_tree, bracket, index_tree]:
                 array = self._expect(array_tree, Type.ARRAY, "indexing")
-                return ir.Index(position(bracket), Type.INT, array, self._expect(index_tree, Type.INT, "an index"))
+                return ir.Index(
+                    position(bracket), Type.INT, array, self._expect(index_tree, Type.INT, "an index")
+                )
             case "slice", [array_tree, bracket, *bounds]:
                 array = self._expect(array_tree, Type.ARRAY, "slicing")
                 start, end = (t and self._expect(t, Type.INT, "a slice's bound") for t in bounds)
@@ -210,14 +230,18 @@ class Checker:
         found = ir.BUILTINS.get(name) or self.signatures.get(name)
         if found and len(found[0]) == len(trees):
             types, result = found
-            arguments = tuple(self._expect(t, kind, f"`{name}`") for t, kind in zip(trees, types, strict=True))
+            arguments = tuple(
+                self._expect(t, kind, f"`{name}`") for t, kind in zip(trees, types, strict=True)
+            )
             return ir.Call(position(name), result, str(name), arguments)
         for tree in trees:
             self._expression(tree)
         if found:
             problem = f"`{name}` takes {len(found[0])} argument(s), and is given {len(trees)}"
             return self._error(name, problem, f"call it as `{name}({', '.join(t.value for t in found[0])})`")
-        fix = suggestion(name, [*self.signatures, *ir.BUILTINS], "the built-ins are " + ", ".join(ir.BUILTINS))
+        fix = suggestion(
+            name, [*self.signatures, *ir.BUILTINS], "the built-ins are " + ", ".join(ir.BUILTINS)
+        )
         return self._error(name, f"unknown function `{name}`", fix)
 
 

@@ -67,13 +67,16 @@ class Declarations:
     def _set(self, name: str, kind: Type, members: Sequence[ParseTree]) -> Members:
         if wrong := [member for member in members if member.data not in _SET_RULES[kind]]:
             fix = f"write a set like `{name}: {_SET_EXAMPLES[kind]};`"
-            self._report(position(wrong[0]), f"`{name}` is `{kind.value}`, and this set is of another type", fix)
+            self._report(
+                position(wrong[0]), f"`{name}` is `{kind.value}`, and this set is of another type", fix
+            )
             return Bools()
         if kind is not Type.ARRAY:
             return self._ints(members) if kind is Type.INT else Bools()
         found: list[Family | Listed] = []
         for single, run in groupby(members, lambda member: member.data == "literal_array"):
-            found += [Listed(tuple(map(self._literals.array, run)))] if single else map(self._family, run)
+            trees = list(run)
+            found += [Listed(tuple(map(self._literals.array, trees)))] if single else map(self._family, trees)
         return Arrays(tuple(found))
 
     def _ints(self, trees: Sequence[ParseTree]) -> Ints:
@@ -99,7 +102,9 @@ class Declarations:
         call = f"`{entry.name}({', '.join(p.type.value for p in entry.parameters)})`"
         arguments: Arguments = ()
         if name != entry.name:
-            self._report(position(name), f"a test calls the entry function, and `{name}` is not it", f"call {call}")
+            self._report(
+                position(name), f"a test calls the entry function, and `{name}` is not it", f"call {call}"
+            )
         elif len(given) != len(entry.parameters):
             problem = f"`{name}` takes {len(entry.parameters)} argument(s), and is given {len(given)}"
             self._report(position(name), problem, f"call {call}")

@@ -19,8 +19,12 @@ Code = Callable[[Variables], Any]  # a statement's code gives None to go on, a `
 
 _DEEPEST_RUN = 30_000  # Python frames that a program at every nesting limit needs
 _COMPARISONS = {
-    **{"<": operator.lt, "<=": operator.le, ">": operator.gt},
-    **{">=": operator.ge, "==": operator.eq, "!=": operator.ne},
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
 }
 
 

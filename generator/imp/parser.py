@@ -121,9 +121,9 @@ def _explain(before: Sequence[Token], token: Token, expected: set[str]) -> tuple
     """`before` is the statement up to the token that does not fit."""
     found = "the end of the file" if token.type == "$END" else f"`{token[:40]}`"
     last = before[-1] if before else ""
-    if token in KEYWORDS and "NAME" in expected and (last in ("let", "fn", "for") or "NUMBER" not in expected):
-        if before or token != "fn":
-            return f"{found} is a reserved name", "choose another name"
+    needs_name = "NAME" in expected and (last in ("let", "fn", "for") or "NUMBER" not in expected)
+    if token in KEYWORDS and needs_name and (before or token != "fn"):
+        return f"{found} is a reserved name", "choose another name"
     fix = _likely_fix(before, token, expected) or _choices(expected)
     return f"unexpected {found}", fix
 
@@ -132,7 +132,9 @@ def _likely_fix(before: Sequence[Token], token: Token, expected: set[str]) -> st
     first, last = (before[0], before[-1]) if before else ("", "")
     if "FN" in expected:
         foreign = _FROM_OTHER_LANGUAGES.get(token) if token != "}" else "remove it: nothing is open here"
-        return foreign or suggestion(token, _TOP_LEVEL, "the top level holds `" + "`, `".join(_TOP_LEVEL) + "`")
+        return foreign or suggestion(
+            token, _TOP_LEVEL, "the top level holds `" + "`, `".join(_TOP_LEVEL) + "`"
+        )
     if "RBRACE" in expected and (token == "fn" or token.type == "$END"):
         return "close the block before it with `}`"
     if first in ("domain", "stability", "test") and len(before) == 1 and "EQUAL" in expected:

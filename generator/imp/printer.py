@@ -56,7 +56,11 @@ def _integer_text(node: ir.Integer, width: int) -> str:
 
 def function_text(function: ir.Function, width: int) -> str:
     parameters = ", ".join(f"{p.name}: {p.type.value}" for p in function.parameters)
-    lines = [f"fn {function.name}({parameters}) -> {function.result.value} {{", *_body(function.body, width), "}"]
+    lines = [
+        f"fn {function.name}({parameters}) -> {function.result.value} {{",
+        *_body(function.body, width),
+        "}",
+    ]
     return "".join(f"{line}\n" for line in lines)
 
 
@@ -83,7 +87,11 @@ def _statement(node: ir.Statement, width: int) -> Iterator[str]:
                 yield from ("} else {", *_body(node.otherwise, width))
             yield "}"
         case ir.For():
-            yield from (f"for {node.name} in {show(node.start)}..{show(node.end)} {{", *_body(node.body, width), "}")
+            yield from (
+                f"for {node.name} in {show(node.start)}..{show(node.end)} {{",
+                *_body(node.body, width),
+                "}",
+            )
         case ir.While():
             yield from (f"while {show(node.condition)} bound {node.bound} {{", *_body(node.body, width), "}")
         case ir.Return():

@@ -107,7 +107,9 @@ class Family:
             return False
         if self.kind == "ramp":
             return array == tuple(range(1, len(array) + 1))
-        return all(e in self.elements for e in array) and (self.kind == "arrays" or list(array) == sorted(array))
+        return all(e in self.elements for e in array) and (
+            self.kind == "arrays" or list(array) == sorted(array)
+        )
 
     def sample(self, fraction: float) -> IntArray:
         length = self.lengths.sample(fraction)

@@ -74,7 +74,9 @@ def _width(top_level: list[ParseTree], diagnostics: Diagnostics) -> int:
     number = parts(tree)[1]
     if number in _WIDTHS:
         return int(number)
-    diagnostics.add(position(number), f"there is no width {number[:40]}", "choose one of " + ", ".join(_WIDTHS))
+    diagnostics.add(
+        position(number), f"there is no width {number[:40]}", "choose one of " + ", ".join(_WIDTHS)
+    )
     return int(_WIDTHS[-1])  # every literal fits, so no further error follows from this one
 
 
@@ -94,7 +96,9 @@ def _functions(trees: list[ParseTree], literals: Literals) -> dict[str, ir.Funct
     return functions
 
 
-def _entry(domains: list[ParseTree], functions: dict[str, ir.Function], diagnostics: Diagnostics) -> ir.Function:
+def _entry(
+    domains: list[ParseTree], functions: dict[str, ir.Function], diagnostics: Diagnostics
+) -> ir.Function:
     if not domains:
         lines = diagnostics.source.text.rstrip().split("\n")
         fix = f"add one that names the entry function: `domain {next(reversed(functions), 'f')} {{ ... }}`"

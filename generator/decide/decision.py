@@ -1,0 +1,148 @@
+"""Decides every mutant of a spec on its declared domain."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+from generator.decide import workload
+from generator.decide.advice import domain_warnings
+from generator.decide.bands import Band, band_of, difficulty
+from generator.decide.engine.machine import ORIGINAL, Compiled
+from generator.decide.engine.sweep import Sweep, Tally, results_at, sweep
+from generator.decide.mutation import Mutant, mutants_of
+from generator.imp.declarations import PublicTest
+from generator.imp.domains import WHERE, Domain
+from generator.imp.spec import Spec
+from generator.imp.values import (
+    LOOP_BUDGET,
+    Arguments,
+    Budget,
+    Result,
+    as_imp,
+    call_as_imp,
+    longest_array,
+    size_of,
+)
+from generator.progress import progress
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """On one mutant. All that follows `band` is unknown when it is undecided."""
+
+    mutant: Mutant
+    band: Band
+    differing: int | None = None
+    witness: Arguments | None = None
+    failed_tests: tuple[PublicTest, ...] | None = None
+    difficulty: float | None = None
+    group: str | None = None  # the id of the first mutant that differs in just the same way
+
+    @property
+    def killed_by(self) -> int | None:
+        return None if self.failed_tests is None else len(self.failed_tests)
+
+
+@dataclass(frozen=True)
+class Decision:
+    spec: Spec
+    points: int
+    verdicts: tuple[Verdict, ...]
+    failed_tests: tuple[tuple[PublicTest, Result], ...]  # by the original, with what it gave
+    warnings: tuple[str, ...]
+
+    @property
+    def distinct(self) -> int:
+        return len({verdict.group for verdict in self.verdicts} - {None})
+
+    def test_failures(self, severity: str) -> list[str]:
+        messages = []
+        for test, result in self.failed_tests:
+            call = call_as_imp(self.spec.program.entry_name, test.arguments)
+            problem = f"a public test fails: {call} gives {as_imp(result)}, not {as_imp(test.expected)}"
+            messages.append(
+                self.spec.source.message(test.at, problem, "mend the function or the test", severity)
+            )
+        return messages
+
+
+def decide(spec: Spec) -> Decision:
+    workload.check_domain_size(spec, spec.domain)
+    workload.check_program_size(spec)
+    mutants = mutants_of(spec.program)
+    workload.check_work(spec, spec.domain, len(mutants) + 1)
+    compiled = compile_for(spec, spec.domain, mutants)
+
+    tested = results_at(
+        compiled, [ORIGINAL, *(m.id for m in mutants)], [test.arguments for test in spec.tests]
+    )
+    for test, result in zip(spec.tests, tested[ORIGINAL], strict=True):
+        if result is Budget.EXCEEDED:
+            raise spec.source.error(test.at, "the original goes over budget on this test", _budget(spec))
+    rivals = [mutant.id for mutant in mutants if Budget.EXCEEDED not in tested[mutant.id]]
+    swept = sweep_domain(spec, compiled, rivals, spec.domain)
+
+    groups: dict[Hashable, str] = {}
+    verdicts = tuple(
+        _verdict(mutant, swept.tallies.get(mutant.id), swept.points, _failed(spec, tested[mutant.id]), groups)
+        for mutant in mutants
+    )
+    return Decision(
+        spec, swept.points, verdicts, _failed(spec, tested[ORIGINAL]), domain_warnings(spec, swept)
+    )
+
+
+def compile_for(spec: Spec, domain: Domain, mutants: Sequence[Mutant]) -> Compiled:
+    where = {WHERE: domain.where} if domain.where else {}
+    return Compiled(spec.program, where | {mutant.id: mutant.program for mutant in mutants})
+
+
+def sweep_domain(
+    spec: Spec, compiled: Compiled, rivals: Sequence[str], domain: Domain, lenient: bool = False
+) -> Sweep:
+    """Sweeps, and turns what is wrong with the domain into an error in the spec."""
+    with progress(f"Running {len(rivals):,} mutants", domain.most_points) as advance:
+        swept = sweep(compiled, rivals, domain, lenient, advance)
+    where_at = domain.where.entry.at if domain.where else domain.at
+    if failure := swept.failure:
+        call = call_as_imp(spec.program.entry_name, failure.point)
+        if failure.program == ORIGINAL:
+            raise spec.source.error(domain.at, f"the original goes over budget at {call}", _budget(spec))
+        if failure.result is Budget.EXCEEDED:
+            raise spec.source.error(where_at, f"`where` goes over budget at {call}", _budget(spec))
+        problem = f"`where` ends in {as_imp(failure.result)} at {call}"
+        raise spec.source.error(where_at, problem, "rule that case out first: `where a != 0 && ...`")
+    if not swept.points:
+        raise spec.source.error(where_at, "the domain is empty: `where` is false at every point", "loosen it")
+    return swept
+
+
+def _budget(spec: Spec) -> str:
+    return (
+        f"use smaller inputs: a run may enter loop bodies {LOOP_BUDGET:,} times, "
+        f"and build arrays of up to {longest_array(spec.program.width):,} elements"
+    )
+
+
+def _failed(spec: Spec, results: Sequence[Result]) -> tuple[tuple[PublicTest, Result], ...]:
+    return tuple((test, got) for test, got in zip(spec.tests, results, strict=True) if got != test.expected)
+
+
+def _verdict(
+    mutant: Mutant,
+    tally: Tally | None,
+    points: int,
+    failed: Sequence[tuple[PublicTest, Result]],
+    groups: dict[Hashable, str],
+) -> Verdict:
+    if tally is None or tally.over_budget_at is not None:
+        return Verdict(mutant, Band.UNDECIDED)
+    size = None if tally.witness is None else sum(map(size_of, tally.witness))
+    return Verdict(
+        mutant,
+        band=band_of(tally.differing, points),
+        differing=tally.differing,
+        witness=tally.witness,
+        failed_tests=tuple(test for test, _ in failed),
+        difficulty=difficulty(tally.differing, points, size, len(failed)),
+        group=groups.setdefault(tally.behaviour, mutant.id) if tally.differing else None,
+    )

@@ -1,0 +1,290 @@
+"""Compiles one run of a program to WebAssembly instructions, with every call inlined.
+
+IMP has no recursion, so every array variable and every expression that builds an array owns one fixed
+buffer, and nothing is allocated at run time. A trap or an exhausted budget is a branch to the label that
+is named after its status.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from emitters import ir
+from emitters.ir import Type
+from generator.decide.engine import layout
+from generator.imp.values import longest_array
+
+Marks = dict[tuple[ir.Position, str], int]  # a branch, by its place and kind, to its byte
+_INSTRUCTIONS = {
+    "+": "add",
+    "-": "sub",
+    "*": "mul",
+    "&": "and",
+    "^": "xor",
+    "|": "or",
+    "<<": "shl",
+    ">>": "shr_s",
+    "<": "lt_s",
+    "<=": "le_s",
+    ">": "gt_s",
+    ">=": "ge_s",
+    "==": "eq",
+    "!=": "ne",
+}
+_LENGTH = "i64.const 32 i64.shr_u i32.wrap_i64"  # of the view on the stack
+
+
+@dataclass
+class _Frame:
+    """One inlined call."""
+
+    function: ir.Function
+    locals: dict[str, str]
+    buffers: dict[str, int]
+
+    @cached_property
+    def assigned(self) -> set[str]:
+        return ir.assigned_names(self.function)
+
+
+class Body:
+    """`code` takes the point whose columns are at `$offset`, and leaves the entry's result on the stack."""
+
+    def __init__(self, program: ir.Program, marks: Marks | None = None) -> None:
+        self._functions = {function.name: function for function in program.functions}
+        self._width, self._marks = program.width, marks
+        self._word = layout.Word.for_width(program.width)
+        self._int = self._word.type
+        self._wrap = f"i32.extend{program.width}_s" if program.width < 32 else ""
+        self._in_use = {"i32": 0, "i64": 0}
+        self._out: list[str] = []
+        self._emit = self._out.append
+        self.locals: Counter[str] = Counter()
+        self.memory_end = layout.column(len(program.entry.parameters))
+
+        for number, parameter in enumerate(program.entry.parameters):
+            self._emit(
+                f"local.get $offset {self.carrier(parameter.type)}.load offset={layout.column(number)}"
+            )
+        self._frame = _Frame(program.entry, {}, {})
+        self._inline(program.entry)
+        self.code = "\n".join(self._out)
+
+    def carrier(self, kind: Type) -> str:
+        return self._int if kind is Type.INT else "i32" if kind is Type.BOOL else "i64"
+
+    def _local(self, carrier: str) -> str:
+        number = self._in_use[carrier]
+        self._in_use[carrier] += 1
+        self.locals[carrier] = max(self.locals[carrier], number + 1)
+        return f"${carrier}_{number}"
+
+    def _buffer(self) -> int:
+        address = self.memory_end
+        self.memory_end += longest_array(self._width) * self._word.size + layout.PADDING
+        return address
+
+    def _held(self, node: ir.Expression) -> str:
+        """Evaluates `node` into a local of its own."""
+        self._expression(node)
+        local = self._local(self.carrier(node.type))
+        self._emit(f"local.set {local}")
+        return local
+
+    def _inline(self, function: ir.Function) -> None:
+        """The arguments are on the stack. WebAssembly's labels shadow, so `$return` is the innermost call's."""
+        caller, in_use = self._frame, dict(self._in_use)
+        self._frame = _Frame(function, {}, {})
+        for parameter in reversed(function.parameters):
+            owns = parameter.type is Type.ARRAY and parameter.name in self._frame.assigned
+            self._declare(parameter.name, parameter.type, owns)
+        self._emit(f"block $return (result {self.carrier(function.result)})")
+        self._block(function.body)
+        self._emit("unreachable end")
+        self._frame, self._in_use = caller, in_use
+
+    def _declare(self, name: str, kind: Type, owns_buffer: bool) -> None:
+        """Takes the first value from the stack."""
+        self._frame.locals[name] = self._local(self.carrier(kind))
+        if owns_buffer:
+            self._frame.buffers[name] = self._buffer()
+            self._emit(f"i32.const {self._frame.buffers[name]} call $copy")
+        self._emit(f"local.set {self._frame.locals[name]}")
+
+    def _mark(self, at: ir.Position, kind: str) -> None:
+        if self._marks is not None:
+            byte = self._marks.setdefault((at, kind), len(self._marks))
+            self._emit(f"i32.const {layout.MARKS + byte} i32.const 1 i32.store8")
+
+    def _block(self, block: ir.Block) -> None:
+        in_use = dict(self._in_use)
+        for statement in block.statements:
+            self._statement(statement)
+        self._in_use = in_use
+
+    def _statement(self, node: ir.Statement) -> None:
+        match node:
+            case ir.Return():
+                self._expression(node.value)
+                self._emit("br $return")
+            case ir.If():
+                for branch in node.branches:
+                    self._expression(branch.condition)
+                    self._emit("if")
+                    self._mark(branch.at, "true")
+                    self._block(branch.body)
+                    self._emit("else")
+                self._mark(node.branches[-1].at, "false")
+                if node.otherwise:
+                    self._block(node.otherwise)
+                self._emit("end " * len(node.branches))
+            case ir.Let():
+                self._expression(node.value)
+                self._declare(node.name, node.value.type, owns_buffer=node.value.type is Type.ARRAY)
+            case ir.Assign():
+                self._assign(node)
+            case ir.Store():
+                index, value = self._held(node.index), self._held(node.value)
+                self._element_address(self._frame.locals[node.name], index)
+                self._emit(f"local.get {value} {self._int}.store")
+            case ir.For() | ir.While():
+                self._loop(node)
+            case _:
+                self._emit("br $break" if isinstance(node, ir.Break) else "br $continue")
+
+    def _assign(self, node: ir.Assign) -> None:
+        value = node.value
+        if isinstance(value, ir.Call) and value.name == "append":  # `xs = append(xs, a)` then copies nothing
+            self._build(value, self._frame.buffers[node.name])
+        else:
+            self._expression(value)
+            if value.type is Type.ARRAY:
+                self._emit(f"i32.const {self._frame.buffers[node.name]} call $copy")
+        self._emit(f"local.set {self._frame.locals[node.name]}")
+
+    def _loop(self, node: ir.For | ir.While) -> None:
+        word = self._int
+        if isinstance(node, ir.For):
+            counter, end = self._held(node.start), self._held(node.end)
+            self._frame.locals[node.name] = counter
+            self._emit(
+                f"block $break loop $turn local.get {counter} local.get {end} {word}.ge_s br_if $break"
+            )
+        else:
+            counter = self._local(word)
+            self._emit(f"{word}.const 0 local.set {counter} block $break loop $turn")
+            self._expression(node.condition)
+            self._emit("i32.eqz br_if $break")
+            self._emit(f"local.get {counter} {word}.const {node.bound} {word}.eq br_if $LOOP_BOUND")
+        self._emit(
+            "local.get $fuel i32.eqz br_if $OVER_BUDGET local.get $fuel i32.const 1 i32.sub local.set $fuel"
+        )
+        self._mark(node.at, "loop")
+        self._emit("block $continue")
+        self._block(node.body)
+        self._emit(f"end local.get {counter} {word}.const 1 {word}.add local.set {counter} br $turn end end")
+
+    def _expression(self, node: ir.Expression) -> None:
+        word = self._int
+        match node:
+            case ir.Variable():
+                self._emit(f"local.get {self._frame.locals[node.name]}")
+            case ir.Integer():
+                self._emit(f"{word}.const {node.value}")
+            case ir.Binary():
+                self._binary(node)
+            case ir.Call():
+                self._call(node)
+            case ir.Boolean():
+                self._emit(f"i32.const {node.value:d}")
+            case ir.Unary():
+                self._expression(node.operand)
+                self._emit("i32.eqz" if node.operator == "!" else f"{word}.const -1 {word}.mul {self._wrap}")
+            case ir.Index():
+                self._element_address(self._held(node.array), self._held(node.index))
+                self._emit(f"{word}.load")
+            case ir.Slice():
+                self._expression(node.array)
+                for bound, default in ((node.start, 0), (node.end, longest_array(self._width))):
+                    if bound:
+                        self._expression(bound)
+                    else:
+                        self._emit(f"{word}.const {default}")
+                self._emit("call $slice")
+            case ir.Array():
+                buffer = self._buffer()
+                for number, element in enumerate(node.elements):
+                    self._emit(f"i32.const {buffer + number * self._word.size}")
+                    self._expression(element)
+                    self._emit(f"{word}.store")
+                self._emit(f"i64.const {len(node.elements) << 32 | buffer}")
+
+    def _element_address(self, view: str, index: str) -> None:
+        word = self._word
+        # Compared as unsigned, a negative index is too large.
+        self._emit(f"local.get {index} local.get {view} {_LENGTH} {word.from_i32} {word.type}.ge_u")
+        self._emit(f"br_if $INDEX_OUT_OF_RANGE local.get {view} i32.wrap_i64")
+        self._emit(f"local.get {index} {word.to_i32} i32.const {word.size} i32.mul i32.add")
+
+    def _binary(self, node: ir.Binary) -> None:
+        operator, word = node.operator, self._int
+        if operator in ("/", "%"):
+            self._divide(node)
+            return
+        self._expression(node.left)
+        if operator in ("&&", "||"):
+            self._emit("if (result i32)" if operator == "&&" else "if (result i32) i32.const 1 else")
+            self._expression(node.right)
+            self._emit("else i32.const 0 end" if operator == "&&" else "end")
+            return
+        self._expression(node.right)
+        if node.left.type is Type.ARRAY:
+            self._emit("call $equal" if operator == "==" else "call $equal i32.eqz")
+            return
+        if operator in ("<<", ">>"):
+            self._emit(f"{word}.const {self._width - 1} {word}.and")
+        self._emit(f"{self.carrier(node.left.type)}.{_INSTRUCTIONS[operator]}")
+        if self._wrap and operator in ("+", "-", "*", "<<"):
+            self._emit(self._wrap)
+
+    def _divide(self, node: ir.Binary) -> None:
+        word = self._int
+        instruction = f"{word}.div_s" if node.operator == "/" else f"{word}.rem_s"
+        if isinstance(node.right, ir.Integer) and node.right.value > 0:
+            self._expression(node.left)
+            self._emit(f"{word}.const {node.right.value} {instruction}")
+            return
+        a, b = self._held(node.left), self._held(node.right)
+        self._emit(f"local.get {b} {word}.eqz br_if $DIV_BY_ZERO")
+        divided = f"local.get {a} local.get {b} {instruction}"
+        if node.operator == "%":
+            self._emit(divided)
+        else:  # WebAssembly traps on MIN / -1
+            self._emit(f"local.get {b} {word}.const -1 {word}.eq if (result {word})")
+            self._emit(f"{word}.const 0 local.get {a} {word}.sub {self._wrap} else {divided} end")
+
+    def _call(self, node: ir.Call) -> None:
+        word = self._int
+        if node.name in ("min", "max"):
+            a, b = map(self._held, node.arguments)
+            both = f"local.get {a} local.get {b}"
+            self._emit(f"{both} {both} {word}.{'lt_s' if node.name == 'min' else 'gt_s'} select")
+        elif node.name == "abs":
+            a = self._held(node.arguments[0])
+            self._emit(f"{word}.const 0 local.get {a} {word}.sub {self._wrap} local.get {a}")
+            self._emit(f"local.get {a} {word}.const 0 {word}.lt_s select")
+        elif node.name == "len":
+            self._expression(node.arguments[0])
+            self._emit(f"{_LENGTH} {self._word.from_i32}")
+        elif node.name in ir.BUILTINS:
+            self._build(node, self._buffer())
+        else:
+            for argument in node.arguments:
+                self._expression(argument)
+            self._inline(self._functions[node.name])
+
+    def _build(self, node: ir.Call, buffer: int) -> None:
+        for argument in node.arguments:
+            self._expression(argument)
+        self._emit(f"i32.const {buffer} call ${node.name} local.tee $built")
+        self._emit("local.get $built i64.const -1 i64.eq br_if $OVER_BUDGET")

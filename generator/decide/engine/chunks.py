@@ -1,0 +1,73 @@
+"""Cuts a domain into chunks that fit the engine's memory, in order, without ever holding the domain.
+
+A chunk is itself a small product: one member of each leading set, a window of the next set, and the whole
+of each set after that.
+"""
+
+import math
+from array import array
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain, islice
+
+from generator.decide.engine.layout import Word
+from generator.imp.domains import lazy_product
+from generator.imp.sets import Members
+from generator.imp.values import Arguments, Value
+
+
+class Table:
+    """Members of one parameter, packed for the engine."""
+
+    def __init__(self, members: Sequence[Value], word: Word, array_address: int | None) -> None:
+        """`array_address` is where `elements` will be put, if the members are arrays."""
+        self.members, self.array_address = members, array_address
+        values: list[int] = members  # type: ignore[assignment]
+        self.elements = b""
+        if array_address is not None:
+            arrays: Sequence[tuple[int, ...]] = members  # type: ignore[assignment]
+            starts = accumulate(map(len, arrays), initial=0)
+            values = [
+                len(a) << 32 | array_address + s * word.size for a, s in zip(arrays, starts, strict=False)
+            ]
+            self.elements = array(word.code, chain.from_iterable(arrays)).tobytes()
+        self.packed = array("q", values).tobytes()
+
+
+@dataclass(frozen=True)
+class Chunk:
+    tables: Sequence[Table]
+    strides: Sequence[int]  # how many points in a row share a member
+    count: int
+
+    def point(self, index: int) -> Arguments:
+        pairs = zip(self.tables, self.strides, strict=True)
+        return tuple(table.members[index // stride % len(table.members)] for table, stride in pairs)
+
+
+def chunks_of(
+    sets: Sequence[Members], most: int, word: Word, addresses: Sequence[int | None]
+) -> Iterator[Chunk]:
+    cut, inner = len(sets), 1
+    while cut and inner * sets[cut - 1].count <= most:
+        cut -= 1
+        inner *= sets[cut].count
+    trailing = [Table(list(sets[n]), word, addresses[n]) for n in range(cut, len(sets))]
+    if cut == 0:
+        yield _product(trailing)
+        return
+    for start in lazy_product(sets[: cut - 1]):
+        leading = [Table([member], word, addresses[n]) for n, member in enumerate(start)]
+        members: Iterator[Value] = iter(sets[cut - 1])
+        while window := list(islice(members, most // inner)):
+            yield _product([*leading, Table(window, word, addresses[cut - 1]), *trailing])
+
+
+def _product(tables: Sequence[Table]) -> Chunk:
+    counts = [len(table.members) for table in tables]
+    return Chunk(tables, [math.prod(counts[n + 1 :]) for n in range(len(counts))], math.prod(counts))
+
+
+def chunk_of_points(points: Sequence[Arguments], word: Word, addresses: Sequence[int | None]) -> Chunk:
+    tables = [Table([point[n] for point in points], word, address) for n, address in enumerate(addresses)]
+    return Chunk(tables, [1] * len(tables), len(points))

@@ -1,0 +1,111 @@
+"""Programs to the text of a WebAssembly module: the kernel, and for each program one exported function
+
+    (count, baseline, log, stop_from) -> differing << 32 | the end of the log
+
+that runs the first `count` live points. At the first status from `stop_from` upward it gives up, and
+returns the complement of that point's tag.
+"""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from emitters import ir
+from generator.decide.engine import layout
+from generator.decide.engine.body import Body, Marks
+from generator.decide.engine.layout import Status, Word
+from generator.imp.values import LOOP_BUDGET, longest_array
+
+_DEEPEST_INLINING = 30_000  # Python frames that a program at every nesting limit needs
+_FAILURES = (Status.DIV_BY_ZERO, Status.INDEX_OUT_OF_RANGE, Status.LOOP_BOUND, Status.OVER_BUDGET)
+
+
+@dataclass(frozen=True)
+class ModuleText:
+    text: str
+    memory_end: int  # its programs use the memory below this address
+
+
+def module_text(width: int, programs: Mapping[str, ir.Program], marks: Marks | None = None) -> ModuleText:
+    """`programs` are keyed by the names to export. With `marks`, they note the branches that they reach."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST_INLINING))
+    bodies = {name: Body(program, marks) for name, program in programs.items()}
+    functions = (_function(name, programs[name], body) for name, body in bodies.items())
+    text = "\n".join(["(module", _kernel(width), *functions, ")"])
+    return ModuleText(text, max(body.memory_end for body in bodies.values()))
+
+
+@cache
+def _kernel(width: int) -> str:
+    word = Word.for_width(width)
+    template = Path(__file__).with_name("kernel.wat").read_text(encoding="utf-8")
+    return template.format(
+        int=word.type,
+        size=word.size,
+        header=word.header,
+        to_i32=word.to_i32,
+        from_i32=word.from_i32,
+        load_as_i64="i64.load" if width == 64 else "i64.load32_s",
+        longest=longest_array(width),
+        live=layout.LIVE,
+        sizes=layout.SIZES,
+        status_bits=layout.STATUS_BITS,
+        status_mask=(1 << layout.STATUS_BITS) - 1,
+    )
+
+
+def _function(name: str, program: ir.Program, body: Body) -> str:
+    word, result = Word.for_width(program.width), program.entry.result
+    carrier = body.carrier(result)
+    declared = " ".join(
+        f"(local ${kind}_{n} {kind})" for kind, count in body.locals.items() for n in range(count)
+    )
+    blocks = " ".join(f"block ${status.name}" for status in reversed(_FAILURES))
+    failures = "\n".join(f"end (local.set $status (i32.const {status:d})) br $failed" for status in _FAILURES)
+    return f"""
+(func (export "{name}") (param $count i32) (param $baseline i32) (param $log i32) (param $stop_from i32) (result i64)
+(local $next i32) (local $offset i32) (local $fuel i32) (local $status i32) (local $differing i32)
+(local $differs i32) (local $built i64) (local $result {carrier}) {declared}
+(local.set $count (i32.shl (local.get $count) (i32.const 2)))
+loop $point
+(local.set $offset (i32.shl (i32.load offset={layout.LIVE} (local.get $next)) (i32.const {layout.STATUS_BITS})))
+(local.set $fuel (i32.const {LOOP_BUDGET}))
+block $ended block $failed {blocks}
+{body.code}
+local.set $result (local.set $status (i32.const {Status.VALUE:d})) br $ended
+{failures}
+end
+(if (i32.ge_u (local.get $status) (local.get $stop_from))
+  (then (return (i64.xor (i64.extend_i32_u (i32.or (local.get $offset) (local.get $status))) (i64.const -1)))))
+(local.set $result ({carrier}.const 0))
+end
+(i32.store (local.get $log) (local.tee $status (i32.or (local.get $offset) (local.get $status))))
+{_log_array(word) if result is ir.Type.ARRAY else _log_scalar(word, carrier)}
+(local.set $differing (i32.add (local.get $differing) (local.get $differs)))
+(br_if $point (i32.lt_u (local.tee $next (i32.add (local.get $next) (i32.const 4))) (local.get $count)))
+end
+(i64.or (i64.shl (i64.extend_i32_u (local.get $differing)) (i64.const 32)) (i64.extend_i32_u (local.get $log))))"""
+
+
+def _log_scalar(word: Word, carrier: str) -> str:
+    """Without a branch: every record is written, and the log moves on only past one that differs."""
+    value = "(local.get $result)" if carrier == word.type else "(i64.extend_i32_u (local.get $result))"
+    return f"""
+({word.type}.store offset=4 (local.get $log) {value})
+(local.set $differs (i32.or (i32.ne (local.get $status) (i32.load (local.get $baseline)))
+                            ({word.type}.ne {value} ({word.type}.load offset=4 (local.get $baseline)))))
+(local.set $log (i32.add (local.get $log) (i32.mul (local.get $differs) (i32.const {word.header}))))
+(local.set $baseline (i32.add (local.get $baseline) (i32.const {word.header})))"""
+
+
+def _log_array(word: Word) -> str:
+    stride = f"(i32.const {word.size})"
+    return f"""
+({word.type}.store offset=4 (local.get $log)
+  ({word.from_i32} (i32.wrap_i64 (i64.shr_u (local.get $result) (i64.const 32)))))
+(drop (call $copy (local.get $result) (i32.add (local.get $log) (i32.const {word.header}))))
+(if (local.tee $differs (i32.eqz (call $same_outcome (local.get $log) (local.get $baseline) {stride})))
+  (then (local.set $log (call $after (local.get $log) {stride}))))
+(local.set $baseline (call $after (local.get $baseline) {stride}))"""

@@ -1,0 +1,185 @@
+"""The only user of wasmtime: compiles programs, and runs them on one chunk of points at a time."""
+
+import ctypes
+import struct
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any, NamedTuple
+
+import wasmtime
+
+from emitters import ir
+from generator.decide.engine import layout
+from generator.decide.engine.body import Marks
+from generator.decide.engine.chunks import Chunk
+from generator.decide.engine.compiler import module_text
+from generator.decide.engine.layout import Status, Word
+from generator.imp.calls import expanded_sizes
+from generator.imp.values import Budget, Result, Trap, longest_array
+
+ORIGINAL = "original"
+_NODES_IN_A_MODULE = 10_000
+_CHUNK_BYTES = 32 << 20  # the most that one chunk's arrays may fill, as inputs or as a log
+_PAGE = 1 << 16
+
+
+@cache
+def _engine() -> wasmtime.Engine:
+    return wasmtime.Engine()
+
+
+def assemble(text: str) -> bytes:
+    return bytes(wasmtime.wat2wasm(text))
+
+
+class Compiled:
+    """The original, and other programs with its parameters, each under a name. Threads can share it."""
+
+    def __init__(self, original: ir.Program, others: Mapping[str, ir.Program]) -> None:
+        self.original, self.word = original, Word.for_width(original.width)
+        self.programs = {ORIGINAL: original, **others}
+        self.marks: Marks = {}
+        self.memory_end = 0
+        size = expanded_sizes({f.name: f for f in original.functions})[original.entry_name]
+        names, step = list(others), max(1, _NODES_IN_A_MODULE // size)
+        batches = [[ORIGINAL], *(names[start : start + step] for start in range(0, len(names), step))]
+        # wasmtime compiles one batch, without the GIL, while Python writes the next.
+        with ThreadPoolExecutor(1) as pool:
+            pending = []
+            for batch in batches:
+                programs = {name: self.programs[name] for name in batch}
+                module = module_text(original.width, programs, self.marks if ORIGINAL in programs else None)
+                self.memory_end = max(self.memory_end, module.memory_end)
+                pending.append(pool.submit(wasmtime.Module, _engine(), module.text))
+                if len(pending) > 2:
+                    pending[-3].result()
+            self.modules = [module.result() for module in pending]
+
+    def stride(self, name: str) -> int:
+        return self.word.size if self.programs[name].entry.result is ir.Type.ARRAY else 0
+
+
+class Plan:
+    """The rest of the memory, laid out for inputs whose arrays are at most so long."""
+
+    def __init__(self, compiled: Compiled, longest_inputs: Sequence[int], points: int) -> None:
+        word, parameters = compiled.word, compiled.original.entry.parameters
+        record = word.header + compiled.stride(ORIGINAL) * longest_array(compiled.original.width)
+        # A member costs Python some 40 bytes an element, far more than it costs the engine.
+        self.points = max(
+            1, min(points, layout.CAPACITY, _CHUNK_BYTES // max(record, 40 * sum(longest_inputs)))
+        )
+        self.end = compiled.memory_end
+        self.table = self._take(8 * self.points)
+        self.blank, self.baseline, self.log = (self._take(record * self.points) for _ in range(3))
+        self.array_addresses = [
+            self._take(longest * word.size * self.points) if parameter.type is ir.Type.ARRAY else None
+            for parameter, longest in zip(parameters, longest_inputs, strict=True)
+        ]
+
+    def _take(self, size: int) -> int:
+        start, self.end = self.end, self.end + size + layout.PADDING
+        return start
+
+
+class Log(NamedTuple):
+    program: str
+    start: int
+    end: int
+    records: int
+
+
+class Stopped(NamedTuple):
+    point: int
+    result: Trap | Budget
+
+
+class Machine:
+    """One thread's memory and instances."""
+
+    def __init__(self, compiled: Compiled, plan: Plan) -> None:
+        self._compiled, self._plan = compiled, plan
+        self._store = wasmtime.Store(_engine())
+        memory = wasmtime.Memory(
+            self._store, wasmtime.MemoryType(wasmtime.Limits(plan.end // _PAGE + 1, None))
+        )
+        address = ctypes.addressof(memory.data_ptr(self._store).contents)
+        self._bytes = memoryview((ctypes.c_ubyte * plan.end).from_address(address)).cast("B")
+        self._exports: dict[str, Any] = {}
+        for module in compiled.modules:
+            self._exports.update(wasmtime.Instance(self._store, module, [memory]).exports(self._store))
+        self.live = 0
+
+    def _call(self, name: str, *arguments: int) -> Any:  # noqa: ANN401
+        return self._exports[name](self._store, *arguments)
+
+    def _write(self, address: int, data: bytes) -> None:
+        self._bytes[address : address + len(data)] = data
+
+    def load(self, chunk: Chunk) -> None:
+        self.live = chunk.count
+        self._call("reset", chunk.count)
+        for number, (table, stride) in enumerate(zip(chunk.tables, chunk.strides, strict=True)):
+            self._write(self._plan.table, table.packed)
+            if table.array_address is not None:
+                self._write(table.array_address, table.elements)
+            shape = (len(table.members), stride, chunk.count, layout.column(number))
+            self._call("spread", self._plan.table, *shape, int(table.array_address is not None))
+
+    def record(self, name: str, stop_from: Status) -> Log | Stopped:
+        """Runs the live points and makes their outcomes the baseline."""
+        return self._run(name, self._plan.blank, self._plan.baseline, stop_from)
+
+    def compare(self, name: str) -> Log | Stopped:
+        """Runs the live points and logs those that differ from the baseline."""
+        return self._run(name, self._plan.baseline, self._plan.log, Status.OVER_BUDGET)
+
+    def _run(self, name: str, baseline: int, log: int, stop_from: Status) -> Log | Stopped:
+        answer = self._call(name, self.live, baseline, log, int(stop_from))
+        if answer >= 0:
+            return Log(name, log, answer & 0xFFFF_FFFF, answer >> 32)
+        point, status = divmod(~answer, 1 << layout.STATUS_BITS)
+        return Stopped(point, _failure(status))
+
+    def _scan(self, function: str, log: Log, *arguments: int) -> Any:  # noqa: ANN401
+        return self._call(function, log.start, log.end, self._compiled.stride(log.program), *arguments)
+
+    def keep(self, log: Log, failed_from: Status, only_true: bool) -> int:
+        """Narrows the live points; returns how many of those dropped had failed."""
+        self.live, failed = self._scan("keep", log, int(failed_from), int(only_true))
+        return int(failed)
+
+    def smallest(self, log: Log) -> int:
+        return int(self._scan("smallest", log))
+
+    def majority(self, log: Log) -> tuple[Result, int]:
+        record, count = self._scan("majority", log)
+        return self._decode(log.program, record)[0], count
+
+    def contents(self, log: Log) -> memoryview:
+        return self._bytes[log.start : log.end]
+
+    def reached(self) -> set[tuple[ir.Position, str]]:
+        return {branch for branch, byte in self._compiled.marks.items() if self._bytes[layout.MARKS + byte]}
+
+    def results(self, log: Log) -> list[Result]:
+        results, record = [], log.start
+        while record < log.end:
+            result, record = self._decode(log.program, record)
+            results.append(result)
+        return results
+
+    def _decode(self, name: str, record: int) -> tuple[Result, int]:
+        word, kind = self._compiled.word, self._compiled.programs[name].entry.result
+        tag, value = struct.unpack_from(f"<I{word.code}", self._bytes, record)
+        record += word.header
+        if (status := tag % (1 << layout.STATUS_BITS)) != Status.VALUE:
+            return _failure(status), record
+        if kind is ir.Type.ARRAY:
+            return struct.unpack_from(f"<{value}{word.code}", self._bytes, record), record + value * word.size
+        return (bool(value) if kind is ir.Type.BOOL else value), record
+
+
+def _failure(status: int) -> Trap | Budget:
+    return Budget.EXCEEDED if status == Status.OVER_BUDGET else Trap[Status(status).name]

@@ -1,0 +1,220 @@
+"""Runs the original and its rivals at every point of a domain, on all cores.
+
+Each thread takes the next chunk and keeps tallies of its own; they are merged in the domain's order, so
+the result does not depend on how the chunks fell.
+"""
+
+import hashlib
+import threading
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from emitters import ir
+from generator.decide.engine.chunks import Chunk, chunk_of_points, chunks_of
+from generator.decide.engine.layout import Status
+from generator.decide.engine.machine import ORIGINAL, Compiled, Log, Machine, Plan, Stopped
+from generator.imp.domains import WHERE, Domain
+from generator.imp.sets import Arrays
+from generator.imp.values import Arguments, Result, size_of
+from generator.parallel import cores
+from generator.progress import Advance
+
+_FEWEST_IN_A_CHUNK = 4096
+_CHUNKS_WANTED = 16  # not the number of cores, on which no result may depend
+_OUTCOMES_TRACKED = 10_000
+
+
+class Failure(NamedTuple):
+    """A run that ended the work on its program. They sort in the domain's order."""
+
+    chunk: int
+    index: int  # type: ignore[assignment]
+    program: str
+    point: Arguments
+    result: Result
+
+
+class _Witness(NamedTuple):
+    size: int
+    chunk: int
+    point: Arguments
+
+
+@dataclass(frozen=True)
+class Tally:
+    differing: int
+    witness: Arguments | None
+    behaviour: Hashable  # equal for two rivals when their outcomes are, at every point
+    over_budget_at: Arguments | None  # when it is set, the other fields cover only a part of the domain
+
+
+@dataclass(frozen=True)
+class Sweep:
+    failure: Failure | None  # of `where` or the original; nothing else is complete then
+    points: int
+    left_out: int
+    tallies: dict[str, Tally]
+    unreached: list[tuple[ir.Position, str]]
+    commonest: tuple[Result, int] | None  # with a lower bound on its count
+
+
+def results_at(
+    compiled: Compiled, names: Sequence[str], points: Sequence[Arguments]
+) -> dict[str, list[Result]]:
+    """Every result of the named programs at a few given points."""
+    results: dict[str, list[Result]] = {name: [] for name in names}
+    if not points:
+        return results
+    longest = [
+        max(len(v) if isinstance(v, tuple) else 0 for v in values) for values in zip(*points, strict=True)
+    ]
+    plan = Plan(compiled, longest, len(points))
+    machine = Machine(compiled, plan)
+    for start in range(0, len(points), plan.points):
+        machine.load(
+            chunk_of_points(points[start : start + plan.points], compiled.word, plan.array_addresses)
+        )
+        for name in names:
+            log = machine.record(name, Status.NEVER)
+            assert isinstance(log, Log)
+            results[name] += machine.results(log)
+    return results
+
+
+def sweep(
+    compiled: Compiled, rivals: Sequence[str], domain: Domain, lenient: bool, advance: Advance
+) -> Sweep:
+    """`compiled` holds the domain's `where`, if any, as `WHERE`.
+
+    When `lenient`, the points where `where` fails or the original goes over budget are left out and counted.
+    """
+    longest = [members.longest if isinstance(members, Arrays) else 0 for members in domain.sets]
+    plan = Plan(compiled, longest, max(_FEWEST_IN_A_CHUNK, -(-domain.most_points // _CHUNKS_WANTED)))
+    queue = _Queue(chunks_of(domain.sets, plan.points, compiled.word, plan.array_addresses))
+    threads = min(cores(), -(-domain.most_points // plan.points))
+    workers = [_Worker(Machine(compiled, plan), rivals, domain, lenient, queue) for _ in range(threads)]
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            list(pool.map(lambda worker: worker.work(advance), workers))
+        finally:
+            queue.abandoned = True
+
+    def tally(name: str) -> Tally:
+        witness = min((w.witnesses[name] for w in workers if name in w.witnesses), default=None)
+        return Tally(
+            differing=sum(worker.differing[name] for worker in workers),
+            witness=witness.point if witness else None,
+            behaviour=tuple(worker.classes.get(name) for worker in workers),
+            over_budget_at=queue.failures[name].point if name in queue.failures else None,
+        )
+
+    reached = set().union(*(worker.machine.reached() for worker in workers))
+    return Sweep(
+        failure=min(
+            (queue.failures[name] for name in (WHERE, ORIGINAL) if name in queue.failures), default=None
+        ),
+        points=sum(worker.points for worker in workers),
+        left_out=sum(worker.left_out for worker in workers),
+        tallies={name: tally(name) for name in rivals},
+        unreached=sorted(compiled.marks.keys() - reached),
+        commonest=next(iter(sum((w.majorities for w in workers), Counter[Result]()).most_common(1)), None),
+    )
+
+
+class _Queue:
+    """What the threads share."""
+
+    def __init__(self, chunks: Iterator[Chunk]) -> None:
+        self._chunks = enumerate(chunks)
+        self._lock = threading.Lock()
+        self.failures: dict[str, Failure] = {}
+        self.abandoned = False
+
+    def take(self) -> tuple[int, Chunk] | None:
+        with self._lock:
+            ended = self.abandoned or WHERE in self.failures or ORIGINAL in self.failures
+            return None if ended else next(self._chunks, None)
+
+    def fail(self, failure: Failure) -> None:
+        with self._lock:
+            self.failures[failure.program] = min(failure, self.failures.get(failure.program, failure))
+
+    def failed_before(self, name: str, chunk: int) -> bool:
+        return name in self.failures and self.failures[name].chunk < chunk
+
+
+class _Worker:
+    def __init__(
+        self, machine: Machine, rivals: Sequence[str], domain: Domain, lenient: bool, queue: _Queue
+    ) -> None:
+        self.machine, self._domain, self._lenient, self._queue = machine, domain, lenient, queue
+        self.points = self.left_out = 0
+        self.differing: Counter[str] = Counter()
+        self.witnesses: dict[str, _Witness] = {}
+        self.classes = dict.fromkeys(rivals, 0)  # rivals that no chunk has told apart share a number
+        self.majorities: Counter[Result] = Counter()
+
+    def work(self, advance: Advance) -> None:
+        while taken := self._queue.take():
+            self._number, self._chunk = taken
+            self.machine.load(self._chunk)
+            if baseline := self._baseline():
+                self.points += baseline.records
+                outcome, count = self.machine.majority(baseline)
+                if outcome in self.majorities or len(self.majorities) < _OUTCOMES_TRACKED:
+                    self.majorities[outcome] += count
+                self._compare_rivals(self._smallest(baseline).size)
+            advance(self._chunk.count)
+
+    def _completed(self, name: str, run: Log | Stopped) -> Log | None:
+        if isinstance(run, Log):
+            return run
+        self._queue.fail(Failure(self._number, run.point, name, self._chunk.point(run.point), run.result))
+        return None
+
+    def _record(self, name: str, failed_from: Status) -> Log | None:
+        if not self.machine.live:
+            return None
+        return self._completed(
+            name, self.machine.record(name, Status.NEVER if self._lenient else failed_from)
+        )
+
+    def _baseline(self) -> Log | None:
+        """Drops the points that are not in the domain, and runs the original on the rest."""
+        if self._domain.where:
+            if not (log := self._record(WHERE, Status.DIV_BY_ZERO)):
+                return None
+            self.left_out += self.machine.keep(log, Status.DIV_BY_ZERO, only_true=True)
+        log = self._record(ORIGINAL, Status.OVER_BUDGET)
+        if log and self._lenient and (dropped := self.machine.keep(log, Status.OVER_BUDGET, only_true=False)):
+            self.left_out += dropped
+            return self._record(ORIGINAL, Status.OVER_BUDGET)
+        return log
+
+    def _smallest(self, log: Log) -> _Witness:
+        point = self._chunk.point(self.machine.smallest(log))
+        return _Witness(sum(map(size_of, point)), self._number, point)
+
+    def _compare_rivals(self, least_size: int) -> None:
+        class_sizes = Counter(self.classes.values())
+        refined: dict[tuple[int, bytes], int] = {}
+        for name, old_class in list(self.classes.items()):
+            if self._queue.abandoned:
+                return
+            failed = self._queue.failed_before(name, self._number)
+            if failed or not (log := self._completed(name, self.machine.compare(name))):
+                del self.classes[name]
+                continue
+            self.differing[name] += log.records
+            best = self.witnesses.get(name)
+            if log.records and (best is None or best.size > least_size):
+                found = self._smallest(log)
+                self.witnesses[name] = min(best or found, found)
+            # A rival that is alone in its class stays alone, so its log need not be read.
+            digest = (
+                hashlib.sha256(self.machine.contents(log)).digest() if class_sizes[old_class] > 1 else b""
+            )
+            self.classes[name] = refined.setdefault((old_class, digest), len(refined))

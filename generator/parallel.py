@@ -1,0 +1,49 @@
+"""Runs independent jobs in a process for each core."""
+
+import os
+import signal
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from generator import progress
+from generator.errors import CouldNotCheck
+
+Job = TypeVar("Job")
+Answer = TypeVar("Answer")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_parallel(function: Callable[[Job], Answer], jobs: Sequence[Job], label: str) -> Iterator[Answer]:
+    """The answers in the jobs' order, each as soon as it is ready."""
+    if len(jobs) < 2 or cores() < 2:
+        yield from map(function, jobs)
+        return
+    import loky  # unlike multiprocessing, it neither forks a threaded process nor imports the caller's script
+
+    with tempfile.TemporaryDirectory(prefix="veritem-", ignore_cleanup_errors=True) as scratch:
+        pool = loky.ProcessPoolExecutor(
+            min(cores(), len(jobs)), initializer=_start_worker, initargs=(scratch,)
+        )
+        try:
+            with progress.progress(label, len(jobs)) as advance:
+                pending = [pool.submit(function, job) for job in jobs]
+                for future in pending:
+                    future.add_done_callback(lambda _: advance(1))
+                for future in pending:
+                    yield future.result()
+        except loky.BrokenProcessPool:
+            raise CouldNotCheck(
+                "Could not check: a worker process died; is the machine out of memory?"
+            ) from None
+        finally:
+            pool.shutdown(kill_workers=True)
+
+
+def _start_worker(scratch: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports an interruption, and ends its workers
+    tempfile.tempdir = scratch  # so the parent can clear up after a worker that it has ended
+    progress.silence()
