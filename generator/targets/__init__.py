@@ -1,0 +1,1 @@
+"""Runs emitted code in real toolchains, and holds it to the reference interpreter."""

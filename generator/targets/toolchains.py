@@ -1,0 +1,143 @@
+"""How each language's programs are built and run.
+
+A driver reads one point a line (integers with spaces between: a bool is 0 or 1, and an array is its length
+and then its elements), and prints each program's outcome at every point, as `as_json` would.
+"""
+
+import platform
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from emitters.emitter import Emitted
+from emitters.ir import Type
+from generator.errors import CouldNotCheck
+
+_OLDEST_RUST = (1, 63)
+_GET_RUST = (
+    "Install Rust 1.63 or later: `sudo apt-get install rustc` on Debian and Ubuntu, "
+    "or elsewhere with rustup, from https://rustup.rs"
+)
+_DENO_FLAGS = ("--quiet", "--no-config", "--no-lock", "--no-remote")
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Programs that take the same arguments."""
+
+    programs: Sequence[Emitted]
+    signature: Sequence[Type]
+    width: int
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Files to write into an empty folder, and commands to run there."""
+
+    files: dict[str, str]
+    build: list[str] | None
+    run: list[str]
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    version: Callable[[], str]  # raises CouldNotCheck, with how to get it, if it is missing
+    recipe: Callable[[Batch], Recipe]
+
+
+def _driver(language: str) -> str:
+    return (Path(__file__).with_name("drivers") / f"{language}.txt").read_text(encoding="utf-8")
+
+
+def _sources(batch: Batch, extension: str) -> dict[str, str]:
+    return {f"program{n}.{extension}": program.text for n, program in enumerate(batch.programs)}
+
+
+def _first_line(command: list[str], advice: str) -> str:
+    try:
+        done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, check=False)
+    except OSError as error:
+        raise CouldNotCheck(
+            f"Could not check: {command[0]} cannot be run: {error.strerror}. {advice}"
+        ) from None
+    if done.returncode or not done.stdout.strip():
+        raise CouldNotCheck(f"Could not check: {command[0]} does not work: {done.stderr.strip()}\n{advice}")
+    return done.stdout.splitlines()[0]
+
+
+def _python_version() -> str:
+    return f"{platform.python_implementation()} {platform.python_version()}"
+
+
+def _python_recipe(batch: Batch) -> Recipe:
+    imports = "".join(f"from program{n} import {p.entry} as entry{n}\n" for n, p in enumerate(batch.programs))
+    entries = ", ".join(f"entry{n}" for n in range(len(batch.programs)))
+    table = f"{imports}PROGRAMS = [{entries}]\nSIGNATURE = {[kind.value for kind in batch.signature]}\n"
+    files = {**_sources(batch, "py"), "programs.py": table, "driver.py": _driver("python")}
+    return Recipe(files, None, [sys.executable, "-E", "-S", "-B", "driver.py"])
+
+
+def _deno() -> str:
+    import deno
+
+    try:
+        return str(deno.find_deno_bin())
+    except FileNotFoundError:
+        return shutil.which("deno") or "deno"
+
+
+@cache
+def _deno_version() -> str:
+    return " ".join(_first_line([_deno(), "--version"], "Install it with `pip install deno`.").split()[:2])
+
+
+def _typescript_recipe(batch: Batch) -> Recipe:
+    sources = _sources(batch, "ts")
+    imports = "".join(
+        f'import {{ {p.entry} as entry{n} }} from "./program{n}.ts";\n' for n, p in enumerate(batch.programs)
+    )
+    table = (
+        f"{imports}export const PROGRAMS = [{', '.join(f'entry{n}' for n in range(len(sources)))}];\n"
+        f"export const SIGNATURE = {[kind.value for kind in batch.signature]};\n"
+        f"export const INTEGER = {'BigInt' if batch.width == 64 else 'Number'};\n"
+    )
+    files = {**sources, "programs.js": table, "driver.js": _driver("typescript")}
+    # `deno run` does not check types.
+    return Recipe(
+        files, [_deno(), "check", *_DENO_FLAGS, *sources], [_deno(), "run", *_DENO_FLAGS, "driver.js"]
+    )
+
+
+def _rustc_version() -> str:
+    if not shutil.which("rustc"):
+        raise CouldNotCheck(f"Could not check Rust: there is no `rustc` on the PATH. {_GET_RUST}")
+    version = " ".join(_first_line(["rustc", "--version"], _GET_RUST).split()[:2])
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < _OLDEST_RUST:
+        raise CouldNotCheck(f"Could not check Rust: {version} is too old. {_GET_RUST}")
+    return version
+
+
+def _rust_recipe(batch: Batch) -> Recipe:
+    readers = {Type.INT: "point.int()", Type.BOOL: "point.bool()", Type.ARRAY: "point.array()"}
+    arguments = ", ".join(readers[kind] for kind in batch.signature)
+    modules = "".join(f"mod program{n};\n" for n in range(len(batch.programs)))
+    calls = "".join(
+        f'|point| format!("{{:?}}", program{n}::{p.entry}({arguments})),\n'
+        for n, p in enumerate(batch.programs)
+    )
+    table = f"{modules}use program0::Int;\nconst PROGRAMS: &[fn(&mut Point) -> String] = &[\n{calls}];\n"
+    files = {**_sources(batch, "rs"), "programs.rs": table, "driver.rs": _driver("rust")}
+    # A debug build, so that an overflow that the emitter missed is a crash and not a lucky wrap.
+    return Recipe(files, ["rustc", "--edition", "2021", "-A", "warnings", "driver.rs"], ["./driver"])
+
+
+TOOLCHAINS = {
+    "python": Toolchain(_python_version, _python_recipe),
+    "typescript": Toolchain(_deno_version, _typescript_recipe),
+    "rust": Toolchain(_rustc_version, _rust_recipe),
+}
