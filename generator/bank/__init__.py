@@ -1,0 +1,1 @@
+"""Loads items, checks each whole, caches the result, and yields frozen records."""

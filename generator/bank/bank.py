@@ -1,0 +1,80 @@
+"""Checks every item of a project, and gathers all the problems before failing."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from generator.bank.brief import Brief, read_brief
+from generator.bank.cache import Cache
+from generator.bank.checking import check_item
+from generator.bank.item import Item, item_folders, load_item
+from generator.bank.recording import item_record
+from generator.bank.records import ItemRecord
+from generator.errors import VeritemError, combined
+from generator.imp.spec import parse_spec
+from generator.parallel import in_parallel
+from generator.stopwatch import Stopwatch
+
+
+@dataclass(frozen=True)
+class CheckedBank:
+    records: tuple[ItemRecord, ...]
+    reused: int  # how many came from the cache
+    seconds: dict[str, float]  # by stage, summed over the items
+
+
+def check_bank(items: Path, cache: Path) -> CheckedBank:
+    loaded = _load_all(items)
+    store = Cache(cache / "items", ItemRecord)
+    keys = {item: store.key(item.source.text, repr(item.selection)) for item in loaded}
+    found = {item: store.get(key) for item, key in keys.items()}
+    stale = [item for item, record in found.items() if record is None]
+
+    seconds: defaultdict[str, float] = defaultdict(float)
+    failures = []
+    for item, (answer, stopwatch) in zip(stale, in_parallel(_check, stale, "Checking items"), strict=True):
+        for stage, spent in stopwatch.seconds.items():
+            seconds[stage] += spent
+        if isinstance(answer, VeritemError):
+            failures.append(answer)
+        else:
+            found[item] = answer
+            store.put(keys[item], answer)
+    if failures:
+        raise combined(failures)
+    store.drop_unused()
+    records = (
+        record.model_copy(
+            update={"name": item.path.name, "title": loaded[item].title, "brief": loaded[item].body}
+        )
+        for item, record in found.items()
+        if record
+    )
+    return CheckedBank(tuple(records), len(loaded) - len(stale), dict(seconds))
+
+
+def _load_all(items: Path) -> dict[Item, Brief]:
+    """Finds what is quick to find before any slow check starts."""
+    found, briefs, problems = [], [], []
+    for folder in item_folders(items):
+        try:
+            found.append(load_item(folder))
+            parse_spec(found[-1].source)
+        except VeritemError as error:
+            problems.append(error)
+        try:
+            briefs.append(read_brief(folder))
+        except VeritemError as error:
+            problems.append(error)
+    if problems:
+        raise combined(problems)
+    return dict(zip(found, briefs, strict=True))
+
+
+def _check(item: Item) -> tuple[ItemRecord | VeritemError, Stopwatch]:
+    stopwatch = Stopwatch()
+    try:
+        checked = check_item(item, every_mutant=False, stopwatch=stopwatch)
+    except VeritemError as error:
+        return error, stopwatch
+    return checked.failure or item_record(checked, item.selection), stopwatch

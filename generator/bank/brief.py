@@ -1,0 +1,34 @@
+"""Reads an item's brief."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+
+from generator.errors import BadInput
+from generator.files import read_text
+
+BRIEF_FILE = "brief.md"
+MAX_BRIEF_BYTES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Brief:
+    title: str  # plain text
+    body: str  # Markdown
+
+
+def read_brief(folder: Path) -> Brief:
+    path = folder / BRIEF_FILE
+    if not path.exists():
+        raise BadInput(f"{folder}: has no {BRIEF_FILE}; write one that starts with the title, as `# Title`")
+    text = read_text(path, MAX_BRIEF_BYTES).replace("#\u00a0", "# ")
+    tokens = MarkdownIt("commonmark", {"html": False}).parse(text)
+    heading = next((n for n, token in enumerate(tokens) if token.type == "heading_open"), None)
+    words = [] if heading is None else tokens[heading + 1].children or []
+    title = " ".join("".join(" " if w.type.endswith("break") else w.content for w in words).split())
+    if heading is None or not title:
+        raise BadInput(f"{path}: has no title; start it with a heading, as `# Title`")
+    first, after = tokens[heading].map or (0, 0)
+    lines = text.split("\n")
+    return Brief(title, "\n".join(lines[:first] + lines[after:]).strip("\n") + "\n")

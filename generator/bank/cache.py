@@ -1,0 +1,67 @@
+"""Keeps records between builds, by their inputs, the tool's own code and the toolchains' versions."""
+
+import hashlib
+import json
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+import emitters
+import generator
+from generator.files import write_atomically
+from generator.targets.toolchains import TOOLCHAINS
+
+Model = TypeVar("Model", bound=BaseModel)
+_DECIDING_PACKAGES = ("imp", "decide", "targets", "bank")
+
+
+class Cache(Generic[Model]):
+    """An entry starts with a hash of its key and its content, so a damaged or misplaced one is a miss."""
+
+    def __init__(self, folder: Path, model: type[Model]) -> None:
+        self._folder, self._model = folder, model
+        self._used: set[str] = set()
+        tools = [toolchain.version() for toolchain in TOOLCHAINS.values()]
+        self._setting = [generator.__version__, version("wasmtime"), _code_digest(), *tools]
+
+    def key(self, *inputs: str) -> str:
+        key = hashlib.sha256(json.dumps([*self._setting, *inputs]).encode()).hexdigest()
+        self._used.add(key)
+        return key
+
+    def get(self, key: str) -> Model | None:
+        with suppress(OSError, ValidationError):
+            seal, _, content = (self._folder / key).read_bytes().partition(b"\n")
+            if seal == _seal(key, content):
+                return self._model.model_validate_json(content)
+        return None
+
+    def put(self, key: str, record: Model) -> None:
+        content = record.model_dump_json().encode()
+        with suppress(OSError):  # a cache that cannot be written only costs time
+            write_atomically(self._folder / key, _seal(key, content) + b"\n" + content)
+
+    def drop_unused(self) -> None:
+        for entry in self._folder.glob("*"):
+            if entry.name not in self._used:
+                with suppress(OSError):
+                    entry.unlink()
+
+
+def _seal(key: str, content: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + content).hexdigest().encode()
+
+
+def _code_digest() -> str:
+    """The version number alone would miss an edit to a checkout."""
+    roots = [
+        Path(emitters.__file__).parent,
+        *(Path(generator.__file__).parent / p for p in _DECIDING_PACKAGES),
+    ]
+    files = (
+        file for root in roots for file in sorted(root.rglob("*")) if file.is_file() and file.suffix != ".pyc"
+    )
+    return hashlib.sha256(b"\0".join(file.read_bytes() for file in files)).hexdigest()

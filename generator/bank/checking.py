@@ -1,0 +1,85 @@
+"""Checks one item whole. `check_item` reads from top to bottom as the pipeline."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from generator.bank.item import SETTINGS_FILE, Item
+from generator.decide import workload
+from generator.decide.bands import Band
+from generator.decide.decision import Decision, Verdict, decide
+from generator.decide.mutation import count_mutants
+from generator.decide.stability import StabilityLog, check_stability
+from generator.errors import BadInput, CheckFailed, CouldNotCheck, VeritemError
+from generator.imp import limits
+from generator.imp.points import points_of
+from generator.imp.spec import Spec, parse_spec
+from generator.progress import progress
+from generator.stopwatch import Stopwatch
+from generator.targets.agreement import Agreement, assert_agreement
+
+THE_ORIGINAL = "the original"
+
+
+@dataclass(frozen=True)
+class Checked:
+    decision: Decision
+    published: Sequence[Verdict]
+    stability: StabilityLog
+    agreement: Agreement | None  # None after a failure
+    failure: VeritemError | None
+
+
+def check_item(item: Item, every_mutant: bool, stopwatch: Stopwatch) -> Checked:
+    """Raises for an error in the item. A check that fails, or cannot be made, is in the result."""
+    with stopwatch.stage("decide"):
+        spec = parse_spec(item.source)
+        _check_limits(spec, item.selection.publish)
+        decision = decide(spec)
+    if problems := item.selection.problems(decision.verdicts):
+        raise BadInput("\n".join(f"{item.path / SETTINGS_FILE}: {problem}" for problem in problems))
+    published = item.selection.choose(decision.verdicts)
+    with stopwatch.stage("stability"):
+        stability = check_stability(decision)
+    if failures := [*decision.test_failures("error"), *stability.unstable.values()]:
+        return Checked(decision, published, stability, None, CheckFailed("\n".join(failures)))
+    shown = [v for v in decision.verdicts if v.band is not Band.UNDECIDED] if every_mutant else published
+    try:
+        agreement = cross_check(decision, shown, stopwatch)
+    except (CheckFailed, CouldNotCheck) as error:
+        return Checked(decision, published, stability, None, type(error)(f"{item.source.name}: {error}"))
+    return Checked(decision, published, stability, agreement, None)
+
+
+def _check_limits(spec: Spec, mutants: int) -> None:
+    workload.check_domain_size(spec, spec.domain, limits.MAX_CROSS_CHECKED_POINTS, " for the three languages")
+    if spec.stability:
+        workload.check_domain_size(spec, spec.stability)
+    workload.check_work(
+        spec, spec.domain, min(mutants, count_mutants(spec.program)) + 1, limits.MAX_CROSS_CHECKED_WORK
+    )
+
+
+def cross_check(decision: Decision, verdicts: Sequence[Verdict], stopwatch: Stopwatch) -> Agreement:
+    """Holds the three languages to the reference interpreter, and then the engine's counts too."""
+    spec = decision.spec
+    programs = {THE_ORIGINAL: spec.program} | {
+        name_of(verdict): verdict.mutant.program for verdict in verdicts
+    }
+    workload.check_work(spec, spec.domain, len(programs), limits.MAX_CROSS_CHECKED_WORK)
+    with progress(
+        f"Running {len(programs):,} programs in each language", decision.points * len(programs)
+    ) as advance:
+        agreement = assert_agreement(programs, points_of(spec.domain), stopwatch, advance)
+    counts = [("the domain's points", decision.points, agreement.points)]
+    counts += [(name_of(v), v.differing or 0, agreement.differing[name_of(v)]) for v in verdicts]
+    for what, by_engine, by_reference in counts:
+        if by_engine != by_reference:
+            raise CheckFailed(
+                f"The engine counts {by_engine:,} for {what}, and the reference interpreter {by_reference:,}. "
+                "This is a fault in Veritem; please report it with the spec."
+            )
+    return agreement
+
+
+def name_of(verdict: Verdict) -> str:
+    return f"mutant {verdict.mutant.id}"

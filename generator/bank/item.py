@@ -1,0 +1,62 @@
+"""Reads an item's folder, or a spec that stands alone."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from generator.bank.selection import Selection
+from generator.errors import BadInput, combined
+from generator.imp.diagnostics import Source
+from generator.imp.spec import SPEC_FILE, read_source
+
+SETTINGS_FILE = "item.yml"
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
+
+
+@dataclass(frozen=True)
+class Item:
+    path: Path  # its folder, or the lone spec
+    source: Source
+    selection: Selection
+
+
+def load_item(path: Path) -> Item:
+    if path.name == SPEC_FILE and path.is_file():
+        path = path.parent
+    return Item(path, read_source(path), _selection(path) if path.is_dir() else Selection())
+
+
+def _selection(folder: Path) -> Selection:
+    for file in folder.iterdir():
+        # Settings that were ignored in silence could publish what the author vetoed.
+        if file.name != SETTINGS_FILE and file.name.lower() in ("item.yml", "item.yaml", "item.yml.txt"):
+            raise BadInput(f"{file}: is not read; name it {SETTINGS_FILE}")
+    if not (folder / SETTINGS_FILE).exists():
+        return Selection()
+    from generator.bank.item_settings import ItemSettings  # pydantic is slow to import
+    from generator.settings import read_settings
+
+    settings = read_settings(folder / SETTINGS_FILE, ItemSettings)
+    return Selection(settings.publish, settings.pin, settings.veto)
+
+
+def item_folders(items: Path) -> list[Path]:
+    if not items.is_dir():
+        raise BadInput(f"{items}: is not a folder; it should hold a folder for each item")
+    entries = sorted(entry for entry in items.iterdir() if not entry.name.startswith((".", "_")))
+    folders = [entry for entry in entries if entry.is_dir()]
+    problems = [
+        BadInput(f"{entry}: an item is a folder; move this to {items / entry.stem / SPEC_FILE}")
+        for entry in entries
+        if entry.suffix == ".imp" and entry.is_file()
+    ]
+    problems += [
+        BadInput(
+            f"{folder}: an item's name is part of its address; use only ASCII letters, digits, `-` and `_`"
+        )
+        for folder in folders
+        if not _NAME.fullmatch(folder.name)
+    ]
+    if problems:
+        raise combined(problems)
+    return folders

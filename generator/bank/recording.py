@@ -1,0 +1,107 @@
+"""Turns a checked item into its frozen record."""
+
+import hashlib
+import json
+
+from generator import __version__
+from generator.bank import records
+from generator.bank.checking import THE_ORIGINAL, Checked, name_of
+from generator.bank.report import report
+from generator.bank.selection import Selection
+from generator.decide.decision import Verdict
+from generator.imp.interpreter import Interpreter
+from generator.imp.spec import SPEC_FILE
+from generator.imp.values import as_imp, call_as_imp
+from generator.targets.agreement import Agreement
+
+
+def item_record(checked: Checked, selection: Selection) -> records.ItemRecord:
+    """The name, title and brief are left empty: no check depends on them."""
+    decision, agreement = checked.decision, checked.agreement
+    assert agreement is not None
+    spec, width = decision.spec, decision.spec.program.width
+    rows = report(decision, selection, checked.published, checked.stability.unstable)["mutants"]
+    return records.ItemRecord(
+        tool_version=__version__,
+        name="",
+        title="",
+        brief="",
+        spec=spec.source.text,
+        spec_sha256=hashlib.sha256(spec.source.text.encode()).hexdigest(),
+        settings=_settings_text(selection),
+        width=width,
+        entry=spec.program.entry_name,
+        parameters=tuple(
+            records.ParameterRecord(name=p.name, type=p.type.value, members=members.text(width))
+            for p, members in zip(spec.domain.parameters, spec.domain.sets, strict=True)
+        ),
+        domain=records.DomainRecord(text=spec.domain.text(), points=decision.points),
+        tests=tuple(
+            records.PublicTest(
+                call=call_as_imp(spec.program.entry_name, t.arguments), expected=as_imp(t.expected)
+            )
+            for t in spec.tests
+        ),
+        original=listings(agreement, THE_ORIGINAL),
+        distinct=decision.distinct,
+        mutants=tuple(records.MutantRecord.model_validate({"stable": None, **row}) for row in rows),
+        published=tuple(
+            records.PublishedMutant(
+                id=v.mutant.id, listings=listings(agreement, name_of(v)), evidence=evidence(v)
+            )
+            for v in checked.published
+        ),
+        stability=stability_record(checked),
+        languages=language_checks(agreement),
+        # Without the folder, a record is the same wherever the project lies.
+        warnings=tuple(SPEC_FILE + warning.removeprefix(spec.source.name) for warning in decision.warnings),
+    )
+
+
+def _settings_text(selection: Selection) -> str:
+    return f"publish: {selection.publish}\npin: {json.dumps(selection.pin)}\nveto: {json.dumps(selection.veto)}\n"
+
+
+def listings(agreement: Agreement, program: str) -> tuple[records.Listing, ...]:
+    return tuple(
+        records.Listing(
+            language=run.syntax.name,
+            label=run.syntax.label,
+            extension=run.syntax.extension,
+            code=run.emitted[program].code,
+            helpers=run.emitted[program].helpers,
+            spec_lines=run.emitted[program].spec_lines,
+        )
+        for run in agreement.languages
+    )
+
+
+def evidence(verdict: Verdict) -> records.Evidence | None:
+    if verdict.witness is None:
+        return None
+    mutant = verdict.mutant
+    original, changed = (
+        as_imp(Interpreter(p).run(verdict.witness)) for p in (mutant.original, mutant.program)
+    )
+    return records.Evidence(
+        call=call_as_imp(mutant.original.entry_name, verdict.witness), original=original, mutant=changed
+    )
+
+
+def stability_record(checked: Checked) -> records.StabilityRecord:
+    log = checked.stability
+    domain = records.DomainRecord(text=log.domain.text(), points=log.points) if log.domain else None
+    return records.StabilityRecord(origin=log.origin, domain=domain, left_out=log.left_out)
+
+
+def language_checks(agreement: Agreement) -> tuple[records.LanguageCheck, ...]:
+    return tuple(
+        records.LanguageCheck(
+            language=run.syntax.name,
+            label=run.syntax.label,
+            tool=run.tool,
+            programs=len(run.emitted),
+            points=agreement.points,
+        )
+        for run in agreement.languages
+    )

@@ -1,0 +1,77 @@
+"""Chooses the mutants that an item publishes."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+from generator.decide.bands import Band
+from generator.decide.decision import Verdict
+from generator.imp.diagnostics import suggestion
+
+DEFAULT_MOST_PUBLISHED = 12
+# Equivalent mutants get two turns in six, so that "it differs" is not a safe guess.
+_TURNS = (Band.EQUIVALENT, Band.DEBUG, Band.SUBTLE, Band.EQUIVALENT, Band.WARMUP, Band.TOO_EASY)
+
+
+@dataclass(frozen=True)
+class Selection:
+    publish: int = DEFAULT_MOST_PUBLISHED
+    pin: tuple[str, ...] = ()
+    veto: tuple[str, ...] = ()
+
+    def problems(self, verdicts: Sequence[Verdict]) -> list[str]:
+        bands = {verdict.mutant.id: verdict.band for verdict in verdicts}
+        found = [
+            f"`{key}` names `{name}`, which is no mutant of this spec; "
+            + suggestion(name, bands, "`veritem mutants` lists the ids")
+            for key, names in (("pin", self.pin), ("veto", self.veto))
+            for name in names
+            if name not in bands
+        ]
+        found += [f"`{name}` is both pinned and vetoed; keep one" for name in self.pin if name in self.veto]
+        found += [
+            f"`{name}` is undecided, so it cannot be published; unpin it"
+            for name in self.pin
+            if bands.get(name) is Band.UNDECIDED
+        ]
+        if len(set(self.pin)) > self.publish:
+            found.append(
+                f"{len(set(self.pin))} mutants are pinned, and `publish` is {self.publish}; raise it"
+            )
+        return found
+
+    def choose(self, verdicts: Sequence[Verdict]) -> list[Verdict]:
+        """The pinned ones, then the bands in turn. The order returned says nothing of the bands."""
+        open_to_choice = [
+            v for v in verdicts if v.band is not Band.UNDECIDED and v.mutant.id not in self.veto
+        ]
+        chosen = [verdict for verdict in open_to_choice if verdict.mutant.id in self.pin]
+        exhausted = False
+        while not exhausted:
+            exhausted = True
+            for band in _TURNS:
+                if len(chosen) < self.publish and (best := _best(band, open_to_choice, chosen)):
+                    chosen.append(best)
+                    exhausted = False
+        return sorted(chosen, key=_shuffled)
+
+
+def _best(band: Band, verdicts: Sequence[Verdict], chosen: Sequence[Verdict]) -> Verdict | None:
+    """A new place first, then a new operator class, then the hardest; never a second of one question."""
+    asked = {_question(verdict) for verdict in chosen}
+    places = Counter(verdict.mutant.at for verdict in chosen)
+    operators = Counter(verdict.mutant.operator for verdict in chosen if verdict.band is band)
+    return min(
+        (verdict for verdict in verdicts if verdict.band is band and _question(verdict) not in asked),
+        key=lambda v: (places[v.mutant.at], operators[v.mutant.operator], -(v.difficulty or 0), _shuffled(v)),
+        default=None,
+    )
+
+
+def _question(verdict: Verdict) -> Hashable:
+    return verdict.group or (verdict.mutant.at, verdict.mutant.after)
+
+
+def _shuffled(verdict: Verdict) -> bytes:
+    return hashlib.sha256(verdict.mutant.id.encode()).digest()

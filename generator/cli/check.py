@@ -1,0 +1,93 @@
+import json
+import sys
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from generator.bank.brief import read_brief
+from generator.bank.checking import Checked, check_item
+from generator.bank.item import item_folders, load_item
+from generator.bank.recording import language_checks, stability_record
+from generator.bank.report import report
+from generator.cli.options import PATH, json_option
+from generator.decide.bands import Band
+from generator.errors import BadInput, VeritemError, combined
+from generator.parallel import in_parallel
+from generator.project import find_project
+from generator.stopwatch import Stopwatch
+
+
+@dataclass(frozen=True)
+class _Answer:
+    failure: VeritemError | None
+    report: dict[str, Any] | None = None
+    summary: str = ""
+    warnings: tuple[str, ...] = ()
+
+
+@click.command("check")
+@click.argument("specs", metavar="[SPEC]...", nargs=-1, type=PATH)
+@click.option("--all", "every_mutant", is_flag=True, help="Run every decided mutant in the three languages.")
+@json_option
+def command(specs: tuple[Path, ...], every_mutant: bool, as_json: bool) -> None:
+    """Check public tests, stability and the three languages.
+
+    Without a SPEC, check every item of the project. Nothing is taken from the cache.
+    """
+    paths = list(specs) or item_folders(find_project() / "items")
+    if not paths:
+        raise BadInput("The project has no items. Add a folder under items/, or name a SPEC.")
+    failures = []
+    check = partial(_check, every_mutant=every_mutant, needs_brief=not specs)
+    for answer in in_parallel(check, paths, "Checking items"):
+        for warning in answer.warnings:
+            click.echo(warning, err=True)
+        if answer.failure:
+            failures.append(answer.failure)
+            click.echo(str(answer.failure), err=True)
+        if answer.report:
+            click.echo(json.dumps(answer.report) if as_json else answer.summary)
+    if failures:
+        sys.exit(combined(failures).exit_status)
+
+
+def _check(path: Path, every_mutant: bool, needs_brief: bool) -> _Answer:
+    try:
+        item = load_item(path)
+        if needs_brief:
+            read_brief(path)
+        checked = check_item(item, every_mutant, Stopwatch())
+    except VeritemError as error:
+        return _Answer(error)
+    found = report(checked.decision, item.selection, checked.published, checked.stability.unstable)
+    found["passed"] = checked.failure is None
+    found["stability"] = stability_record(checked).model_dump()
+    found["languages"] = (
+        [c.model_dump() for c in language_checks(checked.agreement)] if checked.agreement else []
+    )
+    return _Answer(checked.failure, found, _summary(path, checked), checked.decision.warnings)
+
+
+def _summary(path: Path, checked: Checked) -> str:
+    decision, log = checked.decision, checked.stability
+    equivalent = sum(verdict.band is Band.EQUIVALENT for verdict in decision.verdicts)
+    stability = "the domain holds every possible input"
+    if log.domain:
+        left_out = f", with {log.left_out:,} left out" if log.left_out else ""
+        stability = f"on a {log.origin} domain of {log.points:,} points{left_out}"
+    status = "ok" if not checked.failure else "FAILED" if checked.failure.exit_status == 1 else "NOT CHECKED"
+    lines = [
+        f"{path}: {status}",
+        f"  {len(decision.verdicts):,} mutants on {decision.points:,} points, {len(checked.published)} published",
+        f"  {len(decision.spec.tests) - len(decision.failed_tests)} of {len(decision.spec.tests)} public tests pass",
+        f"  {equivalent - len(log.unstable)} of {equivalent} equivalent mutants are stable: {stability}",
+    ]
+    if log.domain and log.origin == "derived":
+        lines += [f"    {line}".rstrip() for line in log.domain.text().splitlines()]
+    if checked.agreement:
+        runs = checked.agreement.languages
+        lines.append(f"  {len(runs[0].emitted)} programs agree in " + ", ".join(run.tool for run in runs))
+    return "\n".join(lines)

@@ -1,0 +1,86 @@
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import click
+
+from generator.bank.item import SETTINGS_FILE, load_item
+from generator.bank.report import report
+from generator.cli.options import json_option, spec_argument
+from generator.decide.bands import Band
+from generator.decide.decision import decide
+from generator.imp.spec import Spec, parse_spec
+
+_HEADINGS = ("", "id", "band", "rate", "killed", "difficulty", "change", "witness")
+_RIGHT_ALIGNED = ("rate", "killed", "difficulty")
+_COLOURS = {Band.EQUIVALENT: "green", Band.SUBTLE: "magenta", Band.DEBUG: "yellow", Band.WARMUP: "cyan"}
+_WIDEST_PADDING = 44  # one long change must not push every witness off the screen
+
+
+@click.command("mutants")
+@spec_argument
+@json_option
+def command(spec: Path, as_json: bool) -> None:
+    """Decide every mutant on the declared domain."""
+    item = load_item(spec)
+    decision = decide(parse_spec(item.source))
+    found = report(decision, item.selection, item.selection.choose(decision.verdicts))
+    click.echo(json.dumps(found) if as_json else _table(decision.spec, found))
+    # Only warnings: the author needs the table in order to mend the settings.
+    problems = [
+        f"{item.path / SETTINGS_FILE}: warning: {p}" for p in item.selection.problems(decision.verdicts)
+    ]
+    for warning in (*decision.test_failures("warning"), *decision.warnings, *problems):
+        click.echo(warning, err=True)
+
+
+def _table(spec: Spec, found: dict[str, Any]) -> str:
+    """A row for each mutant, under the line that it changes."""
+    rows = found["mutants"]
+    cells = [_cells(row, found["points"]) for row in rows]
+    widths = [min(_WIDEST_PADDING, max(map(len, column))) for column in zip(_HEADINGS, *cells, strict=True)]
+
+    def aligned(texts: tuple[str, ...]) -> str:
+        columns = zip(texts, widths, _HEADINGS, strict=True)
+        return "  ".join(t.rjust(w) if h in _RIGHT_ALIGNED else t.ljust(w) for t, w, h in columns).rstrip()
+
+    lines, shown = [click.style(aligned(_HEADINGS), bold=True)], 0
+    for row, texts in zip(rows, cells, strict=True):
+        if row["line"] != shown:
+            shown = row["line"]
+            source = "".join(c if c.isprintable() else " " for c in spec.source.line(shown)).strip()
+            lines += ["", click.style(f"line {shown}: {source}", bold=True)]
+        lines.append(click.style(aligned(texts), fg=_COLOURS.get(row["band"])))
+    counts = Counter(row["band"] for row in rows)
+    bands = ", ".join(f"{counts[band]} {band}" for band in Band if counts[band])
+    return "\n".join(
+        [
+            *lines,
+            "",
+            f"{len(rows):,} mutants on {found['points']:,} points: {bands or 'none'}; {found['distinct']:,} distinct.",
+            f"* published, x vetoed. Choose with `pin:` and `veto:` in {SETTINGS_FILE}.",
+        ]
+    )
+
+
+def _cells(row: dict[str, Any], points: int) -> tuple[str, ...]:
+    mark = "*" if row["published"] else "x" if row["vetoed"] else ""
+    change = f"{row['before']}  ->  {row['after']}"
+    if row["band"] is Band.UNDECIDED:
+        return mark, row["id"], row["band"], "", "", "", change, "(over budget)"
+    witness = "" if row["witness"] is None else f"({json.dumps(row['witness'])[1:-1]})"
+    if row["group"] not in (None, row["id"]):
+        witness = f"same as {row['group']}"
+    rate = row["differing"] / points
+    shown_rate = "<0.1%" if 0 < rate < 0.001 else f"{rate:.1%}"
+    return (
+        mark,
+        row["id"],
+        row["band"],
+        shown_rate,
+        str(row["killed_by"]),
+        f"{row['difficulty']:.3f}",
+        change,
+        witness,
+    )

@@ -1,0 +1,77 @@
+import codecs
+import sys
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+import click
+
+from emitters import ir
+from generator.cli.options import chosen_program, mutant_option, spec_argument
+from generator.errors import BadInput, CouldNotCheck
+from generator.files import decode
+from generator.imp.arguments import read_arguments
+from generator.imp.interpreter import Interpreter
+from generator.imp.values import Arguments, as_json
+from generator.targets.runner import built
+from generator.targets.toolchains import TOOLCHAINS
+
+_BATCH = 100_000
+
+
+@click.command("run")
+@spec_argument
+@click.option(
+    "--lang",
+    type=click.Choice(list(TOOLCHAINS), case_sensitive=False),
+    help="Run the emitted code in place of the reference interpreter.",
+)
+@mutant_option
+def command(spec: Path, lang: str | None, mutant: str | None) -> None:
+    """Read one JSON array of arguments a line, and print one outcome a line."""
+    program = chosen_program(spec, mutant)
+    if lang is None:
+        interpreter = Interpreter(program)
+        for point in _points(program):
+            click.echo(as_json(interpreter.run(point)))
+        return
+    with built(lang, [program]) as runner:
+        for batch in _batches(_points(program), 1 if sys.stdin.isatty() else _BATCH):
+            for outcome in runner.outcomes(batch):
+                if outcome.startswith("crash"):
+                    raise CouldNotCheck(
+                        f"{runner.tool} gave no outcome; emitted code counts no budget. {outcome}"
+                    )
+                click.echo(outcome)
+
+
+def _points(program: ir.Program) -> Iterator[Arguments]:
+    for number, line in enumerate(_lines(), 1):
+        try:
+            if line.strip():
+                yield read_arguments(line, program)
+        except ValueError as error:
+            raise BadInput(f"standard input, line {number}: {error}") from None
+
+
+def _lines() -> Iterator[str]:
+    """A line at a time, so that a person can type; UTF-16, as PowerShell saves it, is read whole."""
+    first = sys.stdin.buffer.readline()
+    whole = first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for piece in [first + sys.stdin.buffer.read()] if whole else chain([first], sys.stdin.buffer):
+        yield from decode(piece, "standard input").removesuffix("\n").split("\n")
+
+
+def _batches(points: Iterator[Arguments], size: int) -> Iterator[list[Arguments]]:
+    """The lines before a bad one are still answered."""
+    batch: list[Arguments] = []
+    try:
+        for point in points:
+            batch.append(point)
+            if len(batch) == size:
+                yield batch
+                batch = []
+    except BadInput:
+        yield batch
+        raise
+    yield batch

@@ -1,0 +1,59 @@
+"""Leaves out, by name, the suites that this machine cannot run. In CI nothing may be left out or skipped."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.browser import find_chromium  # noqa: E402
+
+pytest_plugins = ["tests.support.browser"]
+
+IN_CI = os.environ.get("CI", "").lower() not in ("", "0", "false")
+# For each marker: whether the machine has what it needs, and how to get that.
+SUITES = {
+    "chromium": (find_chromium, "install Chromium: `sudo apt-get install chromium`"),
+}
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+_LEFT_OUT = pytest.StashKey[dict[str, str]]()
+
+
+def pytest_configure(config):
+    left_out = {marker: advice for marker, (present, advice) in SUITES.items() if not present()}
+    if left_out and IN_CI:
+        raise pytest.UsageError("CI may leave out no suite: " + "; ".join(left_out.values()))
+    config.stash[_LEFT_OUT] = left_out
+
+
+def pytest_collection_modifyitems(config, items):
+    dropped = [item for item in items if any(map(item.get_closest_marker, config.stash[_LEFT_OUT]))]
+    config.hook.pytest_deselected(items=dropped)
+    items[:] = [item for item in items if item not in dropped]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _failed_if_skipped((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _failed_if_skipped((yield))
+
+
+def _failed_if_skipped(report):
+    if IN_CI and report.skipped:
+        report.outcome, report.longrepr = "failed", f"In CI a skipped test is a failure: {report.longrepr}"
+    return report
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    for marker, advice in config.stash[_LEFT_OUT].items():
+        terminalreporter.write_line(f"Left out: the `{marker}` suite. To run it, {advice}", yellow=True)
