@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from generator.project import find_project
+
 
 @click.command()
 @click.option(
@@ -17,15 +19,18 @@ import click
 def command(site_dir: Path | None) -> None:
     """Check every item and write the site.
 
-    Run it in the folder that holds mkdocs.yml. If it fails or is interrupted, the last good site stays.
+    Run it anywhere in a project. If it fails or is interrupted, the last good site stays.
     """
     started = time.perf_counter()
     # MkDocs is slow to import, and `veritem --help` loads this module.
     from generator.publish.build import build_site
     from generator.publish.wording import counted
 
-    site = build_site(Path.cwd(), site_dir)
+    site = build_site(find_project(), site_dir)
     items = site.bank.records
+    for item in items:
+        for warning in item.warnings:
+            click.echo(f"{item.name}/{warning}", err=True)
     questions = sum(len(item.published) for item in items)
     stages = {**site.bank.seconds, "pages": site.page_seconds}
     click.echo(

@@ -52,7 +52,7 @@ def audit_page(item: ItemRecord) -> layout.HtmlPage:
         ],
     )
     # A search result would show answers to a reader who has not asked for them.
-    return layout.HtmlPage(f"Audit: {item.title}", html, searchable=False, wide=True)
+    return layout.HtmlPage(f"Audit: {item.title}", html, searchable=False)
 
 
 def audit_files(item: ItemRecord) -> dict[str, bytes]:

@@ -13,6 +13,7 @@ from mkdocs.exceptions import MkDocsException
 
 from generator.bank.bank import CheckedBank
 from generator.errors import BadInput
+from generator.project import CONFIG_FILE
 from generator.publish.plugin import BuildStopped, VeritemPlugin
 from generator.publish.swap import replacing, require_replaceable
 
@@ -25,12 +26,7 @@ class BuiltSite:
 
 
 def build_site(project: Path, site_dir: Path | None = None) -> BuiltSite:
-    config_file = project / "mkdocs.yml"
-    if not config_file.is_file():
-        raise BadInput(
-            f"{project}: has no mkdocs.yml; run this in a project's folder, "
-            "or start a project with `veritem init DIR`"
-        )
+    config_file = project / CONFIG_FILE
     with _failures_as_ours(config_file):
         config = load_config(str(config_file))
         plugin = config.plugins.get("veritem")

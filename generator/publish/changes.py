@@ -42,9 +42,9 @@ def _replaced(old: Sequence[str], new: Sequence[str], first: int, language: str)
     before = [_tokens(line, language) for line in old]
     after = [_tokens(line, language) for line in new]
     if len(before) == len(after):
-        removed, added = list(map(_marked, before, after)), list(map(_marked, after, before))
+        removed, added = zip(*map(_marked, before, after), strict=True)
     else:
-        removed, added = list(map(as_html, before)), list(map(as_html, after))
+        removed, added = tuple(map(as_html, before)), tuple(map(as_html, after))
     yield from (ChangeLine("removed", number, html) for number, html in enumerate(removed, first))
     yield from (ChangeLine("added", None, html) for html in added)
 
@@ -60,15 +60,15 @@ def _tokens(line: str, language: str) -> Sequence[Token]:
     return tokens
 
 
-def _marked(line: Sequence[Token], other: Sequence[Token]) -> Markup:
-    """`line`, with all that lies between what it shares with `other` at either end marked."""
-    start = _shared(line, other)
-    end = len(line) - _shared(line[start:][::-1], other[start:][::-1])
-    if start == end:
-        return as_html(line)
-    return Markup("{}<mark>{}</mark>{}").format(*map(as_html, (line[:start], line[start:end], line[end:])))
+def _marked(before: Sequence[Token], after: Sequence[Token]) -> tuple[Markup, Markup]:
+    """Both lines, each with the tokens marked that the other lacks."""
+    matcher = SequenceMatcher(None, [text for _, text in before], [text for _, text in after], autojunk=False)
+    removed = added = Markup()
+    for action, old_from, old_to, new_from, new_to in matcher.get_opcodes():
+        removed += _run(before[old_from:old_to], changed=action != "equal")
+        added += _run(after[new_from:new_to], changed=action != "equal")
+    return removed, added
 
 
-def _shared(one: Sequence[Token], other: Sequence[Token]) -> int:
-    differences = (index for index, (a, b) in enumerate(zip(one, other, strict=False)) if a[1] != b[1])
-    return next(differences, min(len(one), len(other)))
+def _run(tokens: Sequence[Token], changed: bool) -> Markup:
+    return Markup("<mark>{}</mark>").format(as_html(tokens)) if changed and tokens else as_html(tokens)

@@ -1,6 +1,6 @@
 """The page on which a candidate reads an item and practises."""
 
-from generator.bank.records import ItemRecord, MutantRecord, PublishedMutant
+from generator.bank.records import ItemRecord, Listing, MutantRecord, PublishedMutant
 from generator.publish import layout
 from generator.publish.brief import brief_as_html
 from generator.publish.changes import changed_lines
@@ -18,23 +18,27 @@ def item_page(item: ItemRecord) -> layout.HtmlPage:
         points=counted(item.domain.points, "point"),
         domain=highlight(item.domain.text, "imp"),
         audit=layout.audit_page(item),
-        programs=[
-            {
-                "label": listing.label,
-                "code": highlight(listing.code, listing.language),
-                "helpers": highlight(listing.helpers.strip("\n"), listing.language)
-                if listing.helpers
-                else (),
-                "file": layout.program_file(item, listing),
-            }
-            for listing in item.original
-        ],
+        programs=[_program(item, listing) for listing in item.original],
         questions=[
             _question(item, number, published, mutants[published.id])
             for number, published in enumerate(item.published, 1)
         ],
     )
     return layout.HtmlPage(item.title, html)
+
+
+def _program(item: ItemRecord, listing: Listing) -> dict[str, object]:
+    """The lint header is folded away with the helpers. Line numbers stay those of the file."""
+    lines = highlight(listing.code, listing.language)
+    header = next(index for index, covered in enumerate(listing.spec_lines) if covered)
+    return {
+        "label": listing.label,
+        "header": [line for line in lines[:header] if line],
+        "code": lines[header:],
+        "first_line": header + 1,
+        "helpers": highlight(listing.helpers.strip("\n"), listing.language),
+        "file": layout.program_file(item, listing),
+    }
 
 
 def _question(

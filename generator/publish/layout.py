@@ -18,7 +18,6 @@ class HtmlPage:
     title: str  # plain text
     html: str
     searchable: bool = True
-    wide: bool = False  # takes the room of the table of contents
 
 
 Content = HtmlPage | bytes

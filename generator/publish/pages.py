@@ -30,4 +30,4 @@ def _index(items: Sequence[ItemRecord]) -> layout.HtmlPage:
         }
         for item in items
     ]
-    return layout.HtmlPage("Items", render("items/index.html", rows=rows), wide=True)
+    return layout.HtmlPage("Items", render("items/index.html", rows=rows))

@@ -99,7 +99,7 @@ class VeritemPlugin(BasePlugin[VeritemConfig]):  # type: ignore[no-untyped-call]
         page.meta = {
             "title": escape(content.title),  # the theme prints titles as HTML
             "search": {"exclude": not content.searchable},
-            "hide": ["toc"] if content.wide else [],
+            "hide": ["toc"],  # code and tables need its room; the phone's menu still has it
         }
         sections = _SECTION.findall(content.html)
         page.toc = TableOfContents([AnchorLink(title, anchor, 2) for anchor, title in sections])
@@ -118,7 +118,9 @@ class _Download(File):
 
 
 def _project(config: MkDocsConfig) -> Path:
-    return Path(config.config_file_path).parent
+    """Relative where it can be, which keeps messages short."""
+    project = Path(config.config_file_path).parent
+    return project.relative_to(Path.cwd()) if project.is_relative_to(Path.cwd()) else project
 
 
 @contextmanager

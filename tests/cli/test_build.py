@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.publish.projects import CLAMP, contents, copy_of_built_project, veritem
+from tests.publish.projects import CLAMP, contents, copy_of_built_project, veritem, write_item
 
 # Holds the build where MkDocs has begun to write pages, so that an interruption lands there.
 PAUSING_HOOK = """\
@@ -44,6 +44,15 @@ def test_a_rebuild_is_the_same_bytes_and_says_only_its_summary(project):
     assert "2 items (2 from the cache)" in summary
     assert re.fullmatch(r"Time by stage: .*pages [\d.]+ s", stages)
     assert contents(project / "site") == before
+
+
+def test_it_finds_the_project_from_a_folder_inside_and_passes_on_warnings(project):
+    spec = "fn f(x: int) -> int { if x > 99 { return 0; } return x; } domain f { x: 0..=3; }"
+    write_item(project, "dead", spec + " stability { x: 0..=4; }", "# Dead branch\n\nText.\n")
+    done = veritem("build", cwd=project / "items/dead")
+    assert done.returncode == 0, done.stderr
+    assert re.search(r"^dead/spec.imp:1:.*warning", done.stderr, re.MULTILINE)
+    assert "Warnings from the check" in (project / "site/items/dead/audit/index.html").read_text()
 
 
 def test_a_removed_item_leaves_nothing_behind(project):

@@ -63,12 +63,16 @@ def write_item(project, name, spec, brief):
     (folder / "brief.md").write_text(brief, encoding="utf-8")
 
 
-@functools.cache
 def built_project(tmp_path_factory):
     """Built once for all tests, which must not change it. It has the items `clamp` and `hostile`."""
-    project = tmp_path_factory.mktemp("built")
+    return _build(tmp_path_factory.getbasetemp() / "built")
+
+
+@functools.cache
+def _build(project):
+    shutil.rmtree(project, ignore_errors=True)  # left by an attempt that failed
     start_project(project)
-    shutil.rmtree(project / "items")
+    shutil.rmtree(project / "items", ignore_errors=True)
     write_item(project, "clamp", CLAMP, "# Clamping\n\nThe nearest number from `low` to `high`.\n")
     escaped_title = HOSTILE_TITLE.replace("<", r"\<").replace("*", r"\*")
     write_item(project, "hostile", HOSTILE_SPEC, f"# {escaped_title}\n\n{HOSTILE_BRIEF}")

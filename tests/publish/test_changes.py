@@ -13,7 +13,7 @@ def listing(code, language="rust"):
 
 
 def text_of(html):
-    return unescape(re.sub(r"<[^>]+>", "", re.sub(r"<mark>(.*)</mark>", r"«\1»", str(html))))
+    return unescape(re.sub(r"<[^>]+>", "", re.sub(r"<mark>(.*?)</mark>", r"«\1»", str(html))))
 
 
 def shown(before, after, language="rust"):
@@ -33,6 +33,11 @@ def test_a_change_comes_with_its_neighbours_and_the_originals_line_numbers():
 @pytest.mark.parametrize("language", ["python", "typescript", "rust"])
 def test_an_operator_is_marked_whole(language):
     assert [text for *_, text in shown("a <= b\n", "a < b\n", language)] == ["a «<=» b", "a «<» b"]
+
+
+def test_what_a_dropped_call_leaves_is_not_marked():
+    lines = shown("return max(a + b, 1)\n", "return a + b\n", "python")
+    assert [text for *_, text in lines] == ["return «max(»a + b«, 1)»", "return a + b"]
 
 
 def test_a_change_may_alter_the_number_of_lines():

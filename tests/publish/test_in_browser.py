@@ -32,7 +32,7 @@ def test_every_page_fits_the_screen_and_has_no_serious_finding(page, home, site,
         theme = page.locator("body").get_attribute("data-md-color-scheme")
         assert theme == {"light": "default", "dark": "slate"}[scheme]
         problems[page.url] = serious_findings(page) + ["scrolls sideways"] * scrolls_sideways(page)
-    assert len(problems) > 10
+    assert home + "items/clamp/audit/index.html" in problems
     assert {address: found for address, found in problems.items() if found} == {}
 
 
@@ -68,7 +68,8 @@ def test_the_copy_button_gives_the_code_without_line_numbers(page, home, clamp):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto(home + "items/clamp/")
     page.get_by_title("Copy to clipboard").first.click()
-    assert page.evaluate("navigator.clipboard.readText()").strip() == clamp.original[0].code.strip()
+    code = clamp.original[0].code
+    assert page.evaluate("navigator.clipboard.readText()").strip() == code[code.index("def ") :].strip()
 
 
 def test_markup_in_a_title_brief_or_comment_stays_text(page, home):

@@ -18,7 +18,9 @@ def test_the_item_page_shows_the_checked_code_the_domain_and_the_tests(site, cla
     text = text_of((site / "items/clamp/index.html").read_text())
     assert len(clamp.original) == 3
     for listing in clamp.original:
-        assert listing.code in text
+        header, functions = listing.code.split("\n\n", 1)
+        assert header in text
+        assert functions.lstrip("\n") in text
         assert listing.helpers.strip("\n") in text
     for part in (clamp.domain.text, "539 points", "clamp(5, 0, 3)", "The nearest number"):
         assert part in text
@@ -33,10 +35,10 @@ def test_outside_its_fold_a_question_does_not_depend_on_its_answer(clamp):
     renamed = {mutant.id: f"other-{number}" for number, mutant in enumerate(clamp.mutants)}
     all_equivalent = clamp.model_copy(
         update={
-            "mutants": [m.model_copy(update={"id": renamed[m.id], **equivalent}) for m in clamp.mutants],
-            "published": [
+            "mutants": tuple(m.model_copy(update={"id": renamed[m.id], **equivalent}) for m in clamp.mutants),
+            "published": tuple(
                 p.model_copy(update={"id": renamed[p.id], "evidence": None}) for p in clamp.published
-            ],
+            ),
         }
     )
     assert any(published.evidence for published in clamp.published)
@@ -57,7 +59,7 @@ def test_the_audit_gives_the_spec_every_mutant_and_the_tools(site, clamp):
 def test_the_audit_says_when_a_mutant_is_undecided_and_repeats_warnings(clamp):
     unknown = dict.fromkeys(("differing", "witness", "killed_by", "difficulty", "group", "stable"))
     undecided = clamp.mutants[0].model_copy(update={"band": Band.UNDECIDED, "published": False, **unknown})
-    item = clamp.model_copy(update={"mutants": [undecided], "published": [], "warnings": ["no <point>"]})
+    item = clamp.model_copy(update={"mutants": (undecided,), "published": (), "warnings": ("no <point>",)})
     html = item_pages([item])["items/clamp/audit.md"].html
     assert "It went over budget" in html
     assert "no &lt;point&gt;" in html
@@ -113,5 +115,5 @@ def test_every_link_within_the_site_leads_somewhere(site):
             anchor = f'id="{unquote(parts.fragment)}"' if parts.fragment else ""
             if not target.is_file() or anchor not in pages.get(target, ""):
                 broken.append((path, address))
-    assert len(pages) > 10
+    assert site / "items/clamp/audit/index.html" in pages
     assert broken == []
