@@ -4,6 +4,8 @@ Tokens are fed one at a time. After a syntax error the parser goes back to the e
 statement and skips the broken one, so that one pass reports the errors of many statements.
 """
 
+import os
+import sys
 from collections.abc import Sequence
 from functools import cache
 from itertools import islice
@@ -39,7 +41,18 @@ _FROM_OTHER_LANGUAGES = {
 @cache
 def _lark() -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic")
+    return Lark(grammar, parser="lalr", lexer="basic", cache=_table_cache())
+
+
+def _table_cache() -> str | bool:
+    """Building the parse tables takes longer than deciding a small item. Lark rebuilds a stale or damaged
+    file. Its own default is a pickle in the shared temporary folder, which another user could plant."""
+    try:
+        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "veritem")
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except (OSError, RuntimeError):
+        return False
+    return str(folder / f"grammar-{sys.implementation.cache_tag}")
 
 
 def position(part: ParseTree | Token) -> Position:
