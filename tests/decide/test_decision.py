@@ -1,0 +1,145 @@
+"""The engine's verdicts, against the contract worked out the slow way with the reference interpreter."""
+
+import pytest
+
+from generator.decide.bands import Band
+from generator.decide.decision import decide
+from generator.decide.engine import machine, sweep
+from generator.errors import BadInput
+from generator.imp.interpreter import Interpreter
+from generator.imp.points import points_of
+from generator.imp.values import Budget, size_of
+from tests.support.cli import spec_of
+
+SPECS = {
+    "scalars and where": """
+        fn odd(n: int) -> bool { return n % 2 != 0; }
+        fn f(a: int, b: int, flip: bool) -> int { if flip && !(a < b) { return -a / b; } return abs(a) << b; }
+        domain f { a: MIN, -4..=4; b: -2..=3, 33; flip: bool; where odd(a + b) || a == MIN; }
+        test f(1, 0, true) == trap div_by_zero; test f(3, 1, false) == 6;""",
+    "arrays in and out": """
+        width 8;
+        fn shift(xs: [int], by: int) -> [int] { xs[0] = xs[0] + by; xs = xs[1:]; return append(xs, by); }
+        fn f(xs: [int], n: int) -> [int] {
+          let ys = concat(shift(xs, n), shift(xs, 100));
+          ys = append(ys[n:], len(ys));
+          if ys == xs { return repeat(n, 2); }
+          return concat(ys, xs[:n]);
+        }
+        domain f { xs: [5, 5, 5, 5, 5], sorted(0..=3 of -1, 0, 100), ramp(0..=6), [1]; n: -1..=3; }""",
+    "sizes past 64 bits": """
+        width 64;
+        fn f(a: int, b: int, xs: [int]) -> bool { return a + b < xs[0] * 2 || a == 0x8000000000000000; }
+        domain f { a: MIN, -MAX, 1, MAX; b: MIN, MAX; xs: arrays(0..=2 of MIN, 3, MAX); }""",
+    "loops and the budget": """
+        width 16;
+        fn f(n: int) -> int {
+          let total = 0;
+          while n > 0 bound 5 {
+            n = n - 1;
+            if n == 2 { continue; }
+            for i in 0..n { if i > 2 { break; } total = total + i; }
+          }
+          return total + len(repeat(0, 1020 + total % 5));
+        }
+        domain f { n: 0..=7; } test f(0) == 1020;""",
+    "no parameters": "fn f() -> int { return 1 + 2; } domain f { }",
+}
+
+
+def by_the_contract(spec, mutants):
+    points = list(points_of(spec.domain))
+    original = list(map(Interpreter(spec.program).run, points))
+    groups, rows = {}, []
+    for mutant in mutants:
+        run = Interpreter(mutant.program).run
+        outcomes, tested = tuple(map(run, points)), [run(test.arguments) for test in spec.tests]
+        if Budget.EXCEEDED in (*outcomes, *tested):
+            rows.append((None, None, None, None))
+            continue
+        differing = [point for point, a, b in zip(points, original, outcomes, strict=True) if a != b]
+        witness = min(differing, key=lambda point: sum(map(size_of, point)), default=None)
+        killed = sum(got != test.expected for got, test in zip(tested, spec.tests, strict=True))
+        rows.append(
+            (len(differing), witness, killed, groups.setdefault(outcomes, mutant.id) if differing else None)
+        )
+    return len(points), rows
+
+
+@pytest.mark.parametrize("chunk", [1, 7, 4096])
+@pytest.mark.parametrize("name", SPECS)
+def test_verdicts_are_the_reference_s_however_the_domain_is_cut(name, chunk, monkeypatch):
+    monkeypatch.setattr(sweep, "_FEWEST_IN_A_CHUNK", chunk)
+    monkeypatch.setattr(sweep, "_CHUNKS_WANTED", 10**9)
+    monkeypatch.setattr(sweep, "cores", lambda: 3)
+    monkeypatch.setattr(machine, "_NODES_IN_A_MODULE", 2000)
+    spec = spec_of(SPECS[name])
+    decision = decide(spec)
+    rows = [(v.differing, v.witness, v.killed_by, v.group) for v in decision.verdicts]
+    assert (decision.points, rows) == by_the_contract(spec, [v.mutant for v in decision.verdicts])
+
+
+def bands(text):
+    return {v.mutant.change: v.band for v in decide(spec_of(text)).verdicts}
+
+
+def test_a_run_may_spend_its_whole_budget_and_no_more():
+    found = bands("fn f(n: int) -> int { for i in n..100_000 { } return 7; } domain f { n: 0..=1; }")
+    assert (found["100000", "99999"], found["100000", "100001"]) == (Band.EQUIVALENT, Band.UNDECIDED)
+
+
+def test_going_over_budget_on_a_public_test_alone_is_undecided():
+    found = bands(
+        "fn f(n: int) -> int { return len(repeat(0, n + 0)); } domain f { n: 0..=1; } test f(1024) == 1024;"
+    )
+    assert found["n + 0", "n - 0"] is Band.EQUIVALENT
+    assert found["0", "1"] is Band.UNDECIDED
+
+
+@pytest.mark.parametrize(
+    ("tail", "message"),
+    [
+        ("domain f { n: 0..20_000; }", r"the original goes over budget at f\(1025\)"),
+        ("domain f { n: 0..3; } test f(2000) == 0;", "over budget on this test"),
+        ("domain f { n: -9..9; where 6 / n > 0; }", r"`where` ends in trap div_by_zero at f\(0\)"),
+        ("domain f { n: 0..9; where f(2000) > 0; }", r"`where` goes over budget at f\(0\)"),
+        ("domain f { n: 0..9; where n < 0; }", "`where` is false at every point"),
+        ("domain f { n: 3..3; }", "`n` has no members"),
+    ],
+)
+def test_a_faulty_domain_is_an_error_that_names_the_first_point(tail, message):
+    with pytest.raises(BadInput, match=message):
+        decide(spec_of("fn f(n: int) -> int { return len(repeat(0, n)); }" + tail))
+
+
+def test_where_calls_the_original_even_for_a_mutant():
+    decision = decide(spec_of("fn f(n: int) -> int { return n % 3; } domain f { n: 0..9; where f(n) == 0; }"))
+    assert decision.points == 3
+    assert {v.mutant.change[1]: v.differing for v in decision.verdicts}["4"] == 2
+
+
+def test_unreached_branches_and_a_dominant_outcome_are_warned_of():
+    spec = spec_of(
+        """fn f(n: int) -> int {
+          if n > 200 { return 1; }
+          for i in 0..n - 100 { }
+          if n >= 0 { return n / 97; }
+          return 0;
+        }
+        domain f { n: 0..100; }"""
+    )
+    assert [warning.split("\n")[0] for warning in decide(spec).warnings] == [
+        "spec.imp:2:11: warning: no point reaches this branch",
+        "spec.imp:3:15: warning: no point reaches the body of this loop",
+        "spec.imp:4:11: warning: no point reaches the branch where this condition is false",
+        "spec.imp:7:9: warning: one outcome, 0, covers at least 97% of the points",
+    ]
+
+
+def test_a_sound_domain_draws_no_warning():
+    assert (
+        decide(
+            spec_of("fn f(n: int) -> int { if n < 5 { return 0; } return n; } domain f { n: 0..9; }")
+        ).warnings
+        == ()
+    )
