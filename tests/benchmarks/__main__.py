@@ -1,0 +1,26 @@
+"""`make bench`: every figure is a ratio of two measurements from this one run. Name some to run only those."""
+
+import platform
+import sys
+
+from generator.parallel import cores
+from tests.benchmarks import deciding, site
+
+BENCHMARKS = {
+    "paging": deciding.paging,
+    "calendar": deciding.calendar,
+    "scaling": deciding.scaling,
+    "rebuild": site.rebuild,
+}
+
+
+def main(names):
+    if unknown := set(names) - set(BENCHMARKS):
+        sys.exit(f"There is no benchmark {', '.join(unknown)}; choose from {', '.join(BENCHMARKS)}")
+    print(f"{platform.machine()}, {cores()} cores, Python {platform.python_version()}")
+    for name in names or BENCHMARKS:
+        print(f"\n{name}", flush=True)
+        BENCHMARKS[name]()
+
+
+main(sys.argv[1:])
