@@ -4,6 +4,7 @@ import os
 import signal
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 from generator import progress
@@ -30,11 +31,14 @@ def in_parallel(function: Callable[[Job], Answer], jobs: Sequence[Job], label: s
         )
         try:
             with progress.progress(label, len(jobs)) as advance:
-                pending = [pool.submit(function, job) for job in jobs]
+                with _interruptions_held():
+                    pending = [pool.submit(function, job) for job in jobs]
                 for future in pending:
                     future.add_done_callback(lambda _: advance(1))
                 for future in pending:
-                    yield future.result()
+                    answer = future.result()
+                    with progress.hidden():  # the caller may print
+                        yield answer
         except loky.BrokenProcessPool:
             raise CouldNotCheck(
                 "Could not check: a worker process died; is the machine out of memory?"
@@ -43,7 +47,26 @@ def in_parallel(function: Callable[[Job], Answer], jobs: Sequence[Job], label: s
             pool.shutdown(kill_workers=True)
 
 
+@contextmanager
+def _interruptions_held() -> Iterator[None]:
+    """Workers inherit this, so Ctrl-C cannot catch one in the middle of its imports."""
+    _mask_interruptions(True)
+    try:
+        yield
+    finally:
+        _mask_interruptions(False)
+
+
+def _mask_interruptions(held: bool) -> None:
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, [signal.SIGINT])
+
+
 def _start_worker(scratch: str) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports an interruption, and ends its workers
-    tempfile.tempdir = scratch  # so the parent can clear up after a worker that it has ended
+    # The parent reports an interruption, and ends its workers. Compilers would inherit SIG_IGN.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    _mask_interruptions(False)
+    tempfile.tempdir = os.environ["TMPDIR"] = (
+        scratch  # so the parent can clear up after a worker it has ended
+    )
     progress.silence()

@@ -13,6 +13,7 @@ Advance = Callable[[int], None]
 
 _QUIET_SECONDS = 0.5  # shorter work shows nothing, and does not pay for importing Rich
 _enabled = True
+_current: "_DelayedBar | None" = None  # one bar at a time: the outermost
 
 
 def silence() -> None:
@@ -24,17 +25,27 @@ def silence() -> None:
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Advance]:
     """Yields a function, safe to call from any thread, that counts finished units."""
-    global _enabled
-    if not (_enabled and sys.stderr.isatty()):
+    global _current
+    if _current or not (_enabled and sys.stderr and sys.stderr.isatty()):
         yield lambda _: None
         return
-    bar = _DelayedBar(label, total)
-    _enabled = False  # one bar at a time: the outermost
+    bar = _current = _DelayedBar(label, total)
     try:
+        bar.start()
         yield bar.advance
     finally:
-        _enabled = True
+        _current = None
         bar.close()
+
+
+@contextmanager
+def hidden() -> Iterator[None]:
+    """Takes the bar off the screen, so that what is printed meanwhile does not run into it."""
+    if _current:
+        _current.close()
+    yield
+    if _current:
+        _current.start()
 
 
 class _DelayedBar:
@@ -42,6 +53,9 @@ class _DelayedBar:
         self._label, self._total, self._done = label, total, 0
         self._shown: Progress | None = None
         self._lock = threading.Lock()
+        self._timer: threading.Timer | None = None
+
+    def start(self) -> None:
         self._timer = threading.Timer(_QUIET_SECONDS, self._show)
         self._timer.start()
 
@@ -62,7 +76,11 @@ class _DelayedBar:
                 self._shown.update(self._shown.task_ids[0], completed=self._done)
 
     def close(self) -> None:
-        self._timer.cancel()
-        self._timer.join()
-        if self._shown:
-            self._shown.stop()
+        if self._timer:
+            self._timer.cancel()
+            if self._timer.is_alive():
+                self._timer.join()
+        with self._lock:
+            if self._shown:
+                self._shown.stop()
+            self._shown = None

@@ -1,10 +1,11 @@
-"""Finds the project that a command is run in."""
+"""Finds the project that a command is run in, and its items."""
 
 from pathlib import Path
 
 from generator.errors import BadInput
 
 CONFIG_FILE = "mkdocs.yml"
+_DEFAULT_ITEMS = "items"
 
 
 def find_project() -> Path:
@@ -17,3 +18,19 @@ def find_project() -> Path:
     raise BadInput(
         f"There is no {CONFIG_FILE} here or above. Go to a project, or start one with `veritem init DIR`."
     )
+
+
+def items_folder(project: Path) -> Path:
+    """The plugin's `items_dir`, read without starting the plugin."""
+    from mkdocs.exceptions import MkDocsException
+    from mkdocs.utils.yaml import yaml_load  # it knows `INHERIT` and `!ENV`
+
+    try:
+        with (project / CONFIG_FILE).open("rb") as file:
+            plugins = yaml_load(file).get("plugins")
+    except (MkDocsException, AttributeError, TypeError) as error:
+        raise BadInput(f"{project / CONFIG_FILE}: is not a valid configuration: {error}") from None
+    for entry in plugins if isinstance(plugins, list) else [plugins]:
+        if isinstance(entry, dict) and isinstance(options := entry.get("veritem"), dict):
+            return project / str(options.get("items_dir") or _DEFAULT_ITEMS)
+    return project / _DEFAULT_ITEMS

@@ -13,7 +13,7 @@ from pydantic_core import ErrorDetails
 from generator.errors import BadInput
 from generator.files import read_text
 
-MAX_SETTINGS_BYTES = 1_000_000
+MAX_SETTINGS_BYTES = 50_000  # PyYAML is slow
 
 
 class Settings(BaseModel):
@@ -44,11 +44,16 @@ def read_settings(path: Path, model: type[Model]) -> Model:
     try:
         root = yaml.compose(text, yaml.SafeLoader)
         data = yaml.load(text, _Loader)
+    except yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise BadInput(
+            f"{path}:{line}: holds the control character U+{error.character:04X}; remove it"
+        ) from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         fix = "; indent with spaces, not tabs" if "\\t" in str(error.problem) else ""
         raise BadInput(f"{path}:{line}: is not valid YAML: {error.problem}{fix}") from None
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
+    except (yaml.YAMLError, ValueError, TypeError, KeyError, RecursionError) as error:
         raise BadInput(f"{path}: is not valid YAML: {error}") from None
     problems = [f"{path}:{line}: `{key}` is set twice; keep one" for line, key in _repeated_keys(root, set())]
     if not problems:

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from generator.bank.brief import Brief, read_brief
 from generator.bank.cache import Cache
-from generator.bank.checking import check_item
+from generator.bank.checking import check_item, problems_in_files
 from generator.bank.item import Item, item_folders, load_item
 from generator.bank.recording import item_record
 from generator.bank.records import ItemRecord
 from generator.errors import VeritemError, combined
-from generator.imp.spec import parse_spec
 from generator.parallel import in_parallel
 from generator.stopwatch import Stopwatch
 
@@ -55,20 +54,10 @@ def check_bank(items: Path, cache: Path) -> CheckedBank:
 
 def _load_all(items: Path) -> dict[Item, Brief]:
     """Finds what is quick to find before any slow check starts."""
-    found, briefs, problems = [], [], []
-    for folder in item_folders(items):
-        try:
-            found.append(load_item(folder))
-            parse_spec(found[-1].source)
-        except VeritemError as error:
-            problems.append(error)
-        try:
-            briefs.append(read_brief(folder))
-        except VeritemError as error:
-            problems.append(error)
-    if problems:
+    folders = item_folders(items)
+    if problems := [problem for folder in folders for problem in problems_in_files(folder)]:
         raise combined(problems)
-    return dict(zip(found, briefs, strict=True))
+    return {load_item(folder): read_brief(folder) for folder in folders}
 
 
 def _check(item: Item) -> tuple[ItemRecord | VeritemError, Stopwatch]:

@@ -1,5 +1,6 @@
 """Reads an item's brief."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from generator.files import read_text
 
 BRIEF_FILE = "brief.md"
 MAX_BRIEF_BYTES = 1_000_000
+# Editors add it, and Markdown would take its last line for a heading.
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n[\w-]+:.*\n(?:.*\n)*?---[ \t]*$", re.MULTILINE)
+_UNSPACED_HEADING = re.compile(r"\s*#+[^#\s]")
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,9 @@ def read_brief(folder: Path) -> Brief:
     if not path.exists():
         raise BadInput(f"{folder}: has no {BRIEF_FILE}; write one that starts with the title, as `# Title`")
     text = read_text(path, MAX_BRIEF_BYTES).replace("#\u00a0", "# ")
+    text = _FRONT_MATTER.sub("", text)
+    if _UNSPACED_HEADING.match(text):  # it is no heading, so a later one would become the title
+        raise BadInput(f"{path}: its first line is not a heading; put a space after the `#`, as `# Title`")
     tokens = MarkdownIt("commonmark", {"html": False}).parse(text)
     heading = next((n for n, token in enumerate(tokens) if token.type == "heading_open"), None)
     words = [] if heading is None else tokens[heading + 1].children or []

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -41,14 +42,20 @@ class Cache(Generic[Model]):
 
     def put(self, key: str, record: Model) -> None:
         content = record.model_dump_json().encode()
+        _remove(self._folder / key)  # a folder in its place could not be replaced
         with suppress(OSError):  # a cache that cannot be written only costs time
             write_atomically(self._folder / key, _seal(key, content) + b"\n" + content)
 
     def drop_unused(self) -> None:
         for entry in self._folder.glob("*"):
             if entry.name not in self._used:
-                with suppress(OSError):
-                    entry.unlink()
+                _remove(entry)
+
+
+def _remove(entry: Path) -> None:
+    shutil.rmtree(entry, ignore_errors=True)  # an interrupted write leaves a folder
+    with suppress(OSError):
+        entry.unlink()
 
 
 def _seal(key: str, content: bytes) -> bytes:

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from generator.bank.item import SETTINGS_FILE, Item
+from generator.bank.brief import read_brief
+from generator.bank.item import SETTINGS_FILE, Item, read_selection
 from generator.decide import workload
 from generator.decide.bands import Band
 from generator.decide.decision import Decision, Verdict, decide
@@ -12,7 +14,7 @@ from generator.decide.stability import StabilityLog, check_stability
 from generator.errors import BadInput, CheckFailed, CouldNotCheck, VeritemError
 from generator.imp import limits
 from generator.imp.points import points_of
-from generator.imp.spec import Spec, parse_spec
+from generator.imp.spec import Spec, load_spec, parse_spec
 from generator.progress import progress
 from generator.stopwatch import Stopwatch
 from generator.targets.agreement import Agreement, assert_agreement
@@ -29,11 +31,22 @@ class Checked:
     failure: VeritemError | None
 
 
+def problems_in_files(folder: Path, needs_brief: bool = True) -> list[VeritemError]:
+    """What reading alone can find. A fault in one file does not hide those in the others."""
+    problems: list[VeritemError] = []
+    for read in (load_spec, read_selection, *([read_brief] if needs_brief else [])):
+        try:
+            read(folder)
+        except BadInput as error:
+            problems.append(error)
+    return problems
+
+
 def check_item(item: Item, every_mutant: bool, stopwatch: Stopwatch) -> Checked:
     """Raises for an error in the item. A check that fails, or cannot be made, is in the result."""
     with stopwatch.stage("decide"):
         spec = parse_spec(item.source)
-        _check_limits(spec, item.selection.publish)
+        _check_limits(spec, limits.MAX_MUTANTS if every_mutant else item.selection.publish)
         decision = decide(spec)
     if problems := item.selection.problems(decision.verdicts):
         raise BadInput("\n".join(f"{item.path / SETTINGS_FILE}: {problem}" for problem in problems))
@@ -52,6 +65,7 @@ def check_item(item: Item, every_mutant: bool, stopwatch: Stopwatch) -> Checked:
 
 def _check_limits(spec: Spec, mutants: int) -> None:
     workload.check_domain_size(spec, spec.domain, limits.MAX_CROSS_CHECKED_POINTS, " for the three languages")
+    workload.check_program_size(spec)
     if spec.stability:
         workload.check_domain_size(spec, spec.stability)
     workload.check_work(

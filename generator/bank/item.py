@@ -23,10 +23,10 @@ class Item:
 def load_item(path: Path) -> Item:
     if path.name == SPEC_FILE and path.is_file():
         path = path.parent
-    return Item(path, read_source(path), _selection(path) if path.is_dir() else Selection())
+    return Item(path, read_source(path), read_selection(path) if path.is_dir() else Selection())
 
 
-def _selection(folder: Path) -> Selection:
+def read_selection(folder: Path) -> Selection:
     for file in folder.iterdir():
         # Settings that were ignored in silence could publish what the author vetoed.
         if file.name != SETTINGS_FILE and file.name.lower() in ("item.yml", "item.yaml", "item.yml.txt"):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from generator.decide.bands import Band
 from generator.decide.decision import Verdict
-from generator.imp.diagnostics import suggestion
+from generator.imp.diagnostics import id_suggestion
 
 DEFAULT_MOST_PUBLISHED = 12
 # Equivalent mutants get two turns in six, so that "it differs" is not a safe guess.
@@ -23,8 +23,7 @@ class Selection:
     def problems(self, verdicts: Sequence[Verdict]) -> list[str]:
         bands = {verdict.mutant.id: verdict.band for verdict in verdicts}
         found = [
-            f"`{key}` names `{name}`, which is no mutant of this spec; "
-            + suggestion(name, bands, "`veritem mutants` lists the ids")
+            f"`{key}` names `{name}`, which is no mutant of this spec; {id_suggestion(name, bands)}"
             for key, names in (("pin", self.pin), ("veto", self.veto))
             for name in names
             if name not in bands
@@ -35,6 +34,11 @@ class Selection:
             for name in self.pin
             if bands.get(name) is Band.UNDECIDED
         ]
+        first_pinned: dict[Hashable, str] = {}
+        for verdict in verdicts:
+            name = verdict.mutant.id
+            if name in self.pin and (twin := first_pinned.setdefault(_question(verdict), name)) != name:
+                found.append(f"`{twin}` and `{name}` are duplicates, so they ask one question; unpin one")
         if len(set(self.pin)) > self.publish:
             found.append(
                 f"{len(set(self.pin))} mutants are pinned, and `publish` is {self.publish}; raise it"

@@ -7,8 +7,7 @@ from typing import Any
 
 import click
 
-from generator.bank.brief import read_brief
-from generator.bank.checking import Checked, check_item
+from generator.bank.checking import Checked, check_item, problems_in_files
 from generator.bank.item import item_folders, load_item
 from generator.bank.recording import language_checks, stability_record
 from generator.bank.report import report
@@ -16,7 +15,7 @@ from generator.cli.options import PATH, json_option
 from generator.decide.bands import Band
 from generator.errors import BadInput, VeritemError, combined
 from generator.parallel import in_parallel
-from generator.project import find_project
+from generator.project import find_project, items_folder
 from generator.stopwatch import Stopwatch
 
 
@@ -37,9 +36,9 @@ def command(specs: tuple[Path, ...], every_mutant: bool, as_json: bool) -> None:
 
     Without a SPEC, check every item of the project. Nothing is taken from the cache.
     """
-    paths = list(specs) or item_folders(find_project() / "items")
+    paths = list(specs) or item_folders(items_folder(find_project()))
     if not paths:
-        raise BadInput("The project has no items. Add a folder under items/, or name a SPEC.")
+        raise BadInput("The project has no items. Add a folder for one, or name a SPEC.")
     failures = []
     check = partial(_check, every_mutant=every_mutant, needs_brief=not specs)
     for answer in in_parallel(check, paths, "Checking items"):
@@ -55,10 +54,10 @@ def command(specs: tuple[Path, ...], every_mutant: bool, as_json: bool) -> None:
 
 
 def _check(path: Path, every_mutant: bool, needs_brief: bool) -> _Answer:
+    if path.is_dir() and (problems := problems_in_files(path, needs_brief)):
+        return _Answer(combined(problems))
     try:
         item = load_item(path)
-        if needs_brief:
-            read_brief(path)
         checked = check_item(item, every_mutant, Stopwatch())
     except VeritemError as error:
         return _Answer(error)

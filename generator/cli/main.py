@@ -1,8 +1,13 @@
 """The `veritem` command. Each subcommand is the `command` of a module here, imported only when it is used."""
 
 import importlib
+import io
 import os
+import signal
 import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
 
 import click
 
@@ -26,6 +31,7 @@ class _LazyGroup(click.Group):
 
     def invoke(self, ctx: click.Context) -> None:
         # Click would exit 1 for an interruption or a closed pipe, and 1 means that a check failed.
+        _prepare_process()
         try:
             super().invoke(ctx)
             sys.stdout.flush()
@@ -36,11 +42,29 @@ class _LazyGroup(click.Group):
             click.echo("Interrupted.", err=True)
             sys.exit(_INTERRUPTED)
         except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _drop_output()
             sys.exit(_READER_LEFT)
         except OSError as error:
             click.echo(f"The machine refused: {error}", err=True)
+            _drop_output()
             sys.exit(CouldNotCheck.exit_status)
+
+
+def _prepare_process() -> None:
+    if sys.stdin is None or sys.stdout is None:  # the caller closed it
+        nothing = Path(os.devnull).open("r+")  # noqa: SIM115
+        sys.stdin, sys.stdout = sys.stdin or nothing, sys.stdout or nothing
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a comment may hold what the locale cannot show
+    if threading.current_thread() is threading.main_thread():
+        # Unwinding ends the workers and removes scratch folders; the default would leave both.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+
+
+def _drop_output() -> None:
+    """Python would try to flush it again as it exits, and replace the exit status."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

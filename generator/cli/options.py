@@ -6,8 +6,9 @@ import click
 
 from emitters import ir
 from generator.decide.mutation import mutants_of
+from generator.decide.workload import check_program_size
 from generator.errors import BadInput
-from generator.imp.diagnostics import suggestion
+from generator.imp.diagnostics import id_suggestion
 from generator.imp.spec import load_spec
 
 PATH = click.Path(path_type=Path, readable=False)
@@ -17,11 +18,12 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 
 
 def chosen_program(spec: Path, mutant_id: str | None) -> ir.Program:
-    program = load_spec(spec).program
+    loaded = load_spec(spec)
+    program = loaded.program
     if mutant_id is None:
         return program
+    check_program_size(loaded)
     mutants = {mutant.id: mutant for mutant in mutants_of(program)}
     if mutant_id not in mutants:
-        fix = suggestion(mutant_id, mutants, "`veritem mutants` lists the ids")
-        raise BadInput(f"{spec}: has no mutant `{mutant_id}`; {fix}")
+        raise BadInput(f"{spec}: has no mutant `{mutant_id}`; {id_suggestion(mutant_id, mutants)}")
     return mutants[mutant_id].program

@@ -58,7 +58,8 @@ def _lines() -> Iterator[str]:
     """A line at a time, so that a person can type; UTF-16, as PowerShell saves it, is read whole."""
     first = sys.stdin.buffer.readline()
     whole = first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for piece in [first + sys.stdin.buffer.read()] if whole else chain([first], sys.stdin.buffer):
+    pieces = [first + sys.stdin.buffer.read()] if whole else chain([first], sys.stdin.buffer if first else [])
+    for piece in pieces:
         yield from decode(piece, "standard input").removesuffix("\n").split("\n")
 
 

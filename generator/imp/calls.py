@@ -48,12 +48,11 @@ def check_calls(functions: Functions, diagnostics: Diagnostics) -> None:
     depths: dict[str, int] = {}
     for name, size in sizes.items():
         depths[name] = 1 + max((depths[callee] for callee in ir.called_names(functions[name])), default=0)
+        shown = name.strip("()")  # a `where` is a function with a name that no spec can declare
         if depths[name] > limits.MAX_CALL_DEPTH:
-            problem = f"calls from `{name}` nest deeper than the limit of {limits.MAX_CALL_DEPTH}"
+            problem = f"calls from `{shown}` nest deeper than the limit of {limits.MAX_CALL_DEPTH}"
         elif size > limits.MAX_EXPANDED_NODES:
-            problem = (
-                f"`{name}`, with its calls expanded, is past the limit of {limits.MAX_EXPANDED_NODES:,} nodes"
-            )
+            problem = f"`{shown}`, with its calls expanded, is past the limit of {limits.MAX_EXPANDED_NODES:,} nodes"
         else:
             continue
         diagnostics.add(functions[name].at, problem, "use a loop in place of a chain of calls")

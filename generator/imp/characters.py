@@ -17,33 +17,34 @@ _ASCII_FIXES = {
     ".": "IMP has only integers and no methods; a range is `a..b`, and a length is `len(xs)`",
     "~": "flip every bit with `x ^ -1`",
     "?": "use `if` and `else`",
+    "`": "leave out Markdown's backticks",
     "'": "a character is written '0', with both quotes",
 }
 _SCAN = re.compile(
-    r"(?P<fine>\#.*|'(?:\\.|[ -&(-~])*'|\.\.)"
+    r"(?P<fine>\#.*|'(?:\\[ -~]|[ -&(-\[\]-~])*'|'\\'|\.\.)"
     rf"|(?P<quoted>['{_QUOTES}].['{_QUOTES}])"
-    rf"|(?P<string>[\"{_DOUBLE_QUOTES}][^\"{_DOUBLE_QUOTES}]*[\"{_DOUBLE_QUOTES}]?)"
-    r"|(?P<comment>//.*|/\*.*)"
-    r"|[^A-Za-z0-9_ \t\f(){}\[\]:;,=<>!&|^+*/%-]"
+    rf"|(?P<string>[\"{_DOUBLE_QUOTES}][^\n\"{_DOUBLE_QUOTES}]*[\"{_DOUBLE_QUOTES}]?)"
+    r"|(?P<comment>//.*|/\*(?s:.*?)\*/|/\*.*)"
+    r"|(?P<stray>[^A-Za-z0-9_ \t\n\f(){}\[\]:;,=<>!&|^+*/%-])(?P=stray)*"
 )
 
 
 def plain_text(diagnostics: Diagnostics) -> str:
-    """The source with every stray character replaced, and every column where it was."""
-    lines = diagnostics.source.text.split("\n")
-    return "\n".join(_plain_line(line, number, diagnostics) for number, line in enumerate(lines, 1))
+    """The source with every stray character replaced, and every line and column where it was."""
+    source = diagnostics.source.text
 
-
-def _plain_line(line: str, number: int, diagnostics: Diagnostics) -> str:
     def mend(match: re.Match[str]) -> str:
-        text = match.group()
+        text, start = match.group(), match.start()
         if match.lastgroup == "fine":
             return text
-        problem, fix, meant = _describe(text, match.lastgroup)
-        diagnostics.add(Position(number, match.start() + 1), problem, fix)
-        return meant.ljust(len(text))
+        kind = None if match.lastgroup == "stray" else match.lastgroup
+        problem, fix, meant = _describe(text, kind)
+        at = Position(source.count("\n", 0, start) + 1, start - source.rfind("\n", 0, start))
+        diagnostics.add(at, problem, fix)
+        meant *= 1 if kind else len(text)
+        return meant + re.sub(".", " ", text[len(meant) :])
 
-    return _SCAN.sub(mend, line)
+    return _SCAN.sub(mend, source)
 
 
 def _describe(text: str, kind: str | None) -> tuple[str, str, str]:
@@ -60,7 +61,7 @@ def _describe(text: str, kind: str | None) -> tuple[str, str, str]:
         what = "IMP has no strings" if first == '"' else f"typographic quote {_name(first)} in code"
         return what, "write a character as '0' and a text as ['4', '2'], with straight single quotes", "0"
     if first in _ASCII_FIXES:
-        return f"unexpected `{first}`", _ASCII_FIXES[first], ""
+        return "unexpected backtick" if first == "`" else f"unexpected `{first}`", _ASCII_FIXES[first], ""
     category = unicodedata.category(first)
     if category == "Pd" or first == "\u2212":
         return f"typographic dash {_name(first)} in code", "type a plain minus: -", "-"

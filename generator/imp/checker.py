@@ -100,7 +100,7 @@ class Checker:
         if name in self.signatures or name in ir.BUILTINS:
             self._error(name, f"`{name}` is a function, not a variable", f"call it: `{name}(...)`")
         else:
-            known = [*self._in_view, "true", "false", "MIN", "MAX"]
+            known = ["true", "false", "MIN", "MAX", *reversed(self._in_view)]
             fix = suggestion(
                 name, known, f"declare it first, in this block or one around it: `let {name} = ...;`"
             )
@@ -223,11 +223,14 @@ class Checker:
         operands = None if operator in ("==", "!=") else Type.BOOL if logical else Type.INT
         left = self._expect(left_tree, operands, f"`{operator}`")
         right = self._expect(right_tree, operands or _type_of(left), f"this `{operator}`")
+        if operands and {_type_of(left), _type_of(right)} - {operands}:
+            # Perhaps the operator is the mistake, so its result says nothing.
+            return _Unknown(position(operator), Type.INT)
         result = Type.BOOL if logical or operator in ir.COMPARISONS else Type.INT
         return ir.Binary(position(operator), result, str(operator), left, right)
 
     def _call(self, name: Token, trees: Sequence[ParseTree]) -> ir.Expression:
-        found = ir.BUILTINS.get(name) or self.signatures.get(name)
+        found = self.signatures.get(name) or ir.BUILTINS.get(name)
         if found and len(found[0]) == len(trees):
             types, result = found
             arguments = tuple(
@@ -239,6 +242,8 @@ class Checker:
         if found:
             problem = f"`{name}` takes {len(found[0])} argument(s), and is given {len(trees)}"
             return self._error(name, problem, f"call it as `{name}({', '.join(t.value for t in found[0])})`")
+        if name in self._in_view:
+            return self._error(name, f"`{name}` is a variable, not a function", "index an array with `xs[i]`")
         fix = suggestion(
             name, [*self.signatures, *ir.BUILTINS], "the built-ins are " + ", ".join(ir.BUILTINS)
         )

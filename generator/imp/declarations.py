@@ -6,7 +6,7 @@ from itertools import groupby
 
 from emitters import ir
 from emitters.ir import Type
-from generator.imp.calls import Functions, reachable
+from generator.imp.calls import Functions, check_calls, reachable
 from generator.imp.checker import Checker
 from generator.imp.diagnostics import suggestion
 from generator.imp.domains import WHERE, Domain
@@ -35,7 +35,7 @@ class Declarations:
     def domain(self, tree: ParseTree, heading: str) -> Domain:
         types = {p.name: p.type for p in self._entry.parameters}
         sets: dict[str, Members] = {}
-        where = None
+        where, misnamed = None, False
         for line in (child for child in parts(tree) if hasattr(child, "data")):
             name, *members = parts(line)
             if line.data == "where":
@@ -47,9 +47,10 @@ class Declarations:
             elif name in types:
                 sets[name] = self._set(name, types[name], members)
             else:
+                misnamed = True  # so a set is missing for a known reason
                 fix = suggestion(name, types, "the parameters are: " + ", ".join(types))
                 self._report(position(name), f"`{self._entry.name}` has no parameter `{name}`", fix)
-        if missing := [name for name in types if name not in sets]:
+        if (missing := [name for name in types if name not in sets]) and not misnamed:
             fix = "add " + " ".join(f"`{name}: {_SET_EXAMPLES[types[name]]};`" for name in missing)
             self._report(position(tree), "no set is given for " + ", ".join(f"`{n}`" for n in missing), fix)
         ordered = tuple(sets.get(name, Bools()) for name in types)
@@ -62,6 +63,8 @@ class Declarations:
         body = ir.Block(at, (ir.Return(at, condition),), at.line)
         function = ir.Function(at, WHERE, self._entry.parameters, Type.BOOL, body)
         called = reachable(ir.called_names(condition), self._functions)
+        if not self._literals.diagnostics.lines():
+            check_calls({f.name: f for f in (*called, function)}, self._literals.diagnostics)
         return ir.Program(self._literals.width, (*called, function), WHERE)
 
     def _set(self, name: str, kind: Type, members: Sequence[ParseTree]) -> Members:

@@ -1,13 +1,17 @@
 """Every message about a spec is collected here and printed one way: place, source line, caret, likely fix."""
 
 import difflib
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 
 from emitters.ir import Position
 from generator.errors import BadInput
 
-_MOST_SHOWN = 50
+MOST_SHOWN = 50
+_MOST_COMPARED = 300  # names; comparing is slow, and a generated spec may have thousands
 _CONTEXT = 100  # characters kept on each side of the caret
 
 
@@ -16,23 +20,36 @@ class Source:
     name: str
     text: str
 
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.text.split("\n")
+
     def line(self, number: int) -> str:
-        return self.text.split("\n")[number - 1]
+        return self._lines[number - 1]
 
     def message(self, at: Position, problem: str, fix: str, severity: str = "error") -> str:
-        line = "".join(c if c.isprintable() or c == "\t" else " " for c in self.line(at.line))
-        before = line[: at.column - 1][-_CONTEXT:].expandtabs(4)
-        after = line[at.column - 1 :][:_CONTEXT].expandtabs(4)
+        line, caret = self.line(at.line), at.column - 1
+        before = _shown(line[max(0, caret - _CONTEXT) : caret])
+        after = _shown(line[caret : caret + _CONTEXT])
         gutter = " " * len(str(at.line))
         return (
             f"{self.name}:{at.line}:{at.column}: {severity}: {problem}\n"
             f" {at.line} | {(before + after).rstrip()}\n"
-            f" {gutter} | {' ' * len(before)}^\n"
+            f" {gutter} | {' ' * sum(map(_cells, before))}^\n"
             f" {gutter} = fix: {fix}"
         )
 
     def error(self, at: Position, problem: str, fix: str) -> BadInput:
         return BadInput(self.message(at, problem, fix))
+
+
+def _shown(text: str) -> str:
+    return "".join(c if c.isprintable() or c == "\t" else " " for c in text).expandtabs(4)
+
+
+def _cells(character: str) -> int:
+    """How wide a terminal draws it."""
+    return 0 if unicodedata.combining(character) else 1 + (unicodedata.east_asian_width(character) in "WF")
 
 
 class Diagnostics:
@@ -41,8 +58,17 @@ class Diagnostics:
         self._found: dict[Position, tuple[str, str]] = {}
 
     def add(self, at: Position, problem: str, fix: str) -> None:
-        """A second problem at one place follows from the first, and is dropped."""
+        """A second problem at one place follows from the first, and is dropped.
+
+        Raises when there are more than anyone would read, so that junk is refused at once.
+        """
         self._found.setdefault(at, (problem, fix))
+        if len(self._found) > MOST_SHOWN:
+            raise self.error()
+
+    def lines(self) -> set[int]:
+        """Those with an error so far."""
+        return {at.line for at in self._found}
 
     def stop(self, at: Position, problem: str, fix: str) -> BadInput:
         """For a problem after which reading on makes no sense."""
@@ -51,9 +77,9 @@ class Diagnostics:
 
     def error(self) -> BadInput:
         places = sorted(self._found)
-        shown = [self.source.message(at, *self._found[at]) for at in places[:_MOST_SHOWN]]
-        if len(places) > _MOST_SHOWN:
-            shown.append(f"... and {len(places) - _MOST_SHOWN} more errors")
+        shown = [self.source.message(at, *self._found[at]) for at in places[:MOST_SHOWN]]
+        if len(places) > MOST_SHOWN:
+            shown.append(f"{self.source.name}: stopped after {MOST_SHOWN} errors; there are more")
         return BadInput("\n".join(shown))
 
     def raise_if_any(self) -> None:
@@ -62,6 +88,12 @@ class Diagnostics:
 
 
 def suggestion(name: str, known: Iterable[str], otherwise: str) -> str:
-    by_folded = {candidate.lower(): candidate for candidate in known}
+    by_folded = {candidate.lower(): candidate for candidate in islice(known, _MOST_COMPARED)}
     close = difflib.get_close_matches(name.lower()[:100], by_folded, n=1)
     return f"did you mean `{by_folded[close[0]]}`?" if close else otherwise
+
+
+def id_suggestion(name: str, ids: Iterable[str]) -> str:
+    """Allows for one slip only: the ids of a function all look alike, and a stale one is close to none."""
+    close = difflib.get_close_matches(name[:100], ids, n=1, cutoff=max(0.6, 1 - 1.5 / max(1, len(name))))
+    return f"did you mean `{close[0]}`?" if close else "`veritem mutants` lists the ids"

@@ -13,29 +13,14 @@ from pathlib import Path
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
-from emitters.ir import COMPARISONS, Position
+from emitters.ir import Position
 from generator.imp import limits
 from generator.imp.characters import plain_text
-from generator.imp.diagnostics import Diagnostics, suggestion
+from generator.imp.diagnostics import MOST_SHOWN, Diagnostics
+from generator.imp.hints import explain
 
 ParseTree = Tree[Token]
-KEYWORDS = (
-    *("let", "if", "else", "for", "in", "while", "bound", "break", "continue", "return"),
-    *("fn", "int", "bool", "true", "false", "MIN", "MAX"),
-)
-_TOP_LEVEL = ("fn", "domain", "stability", "test", "width")
-_MOST_SYNTAX_ERRORS = 50
-_FROM_OTHER_LANGUAGES = {
-    "and": "write `&&`",
-    "or": "write `||`",
-    "not": "write `!`",
-    "elif": "write `else if`",
-    "mut": "leave out `mut`: every `let` can be assigned",
-    "var": "write `let`",
-    "const": "write `let`, inside a function",
-    "def": "write `fn`",
-    "function": "write `fn`",
-}
+_MOST_SYNTAX_ERRORS = 2 * MOST_SHOWN  # some are not shown: a stray character explains them
 
 
 @cache
@@ -65,9 +50,11 @@ def position(part: ParseTree | Token) -> Position:
 def parse(diagnostics: Diagnostics) -> ParseTree:
     """Raises on a syntax error. Stray characters stay in `diagnostics`, for the checker to add to."""
     tokens = _tokens(diagnostics)
+    stray_lines = diagnostics.lines()
+    _check_braces(tokens, diagnostics)
     parser = _lark().parse_interactive("")
     checkpoint = parser.copy(deepcopy_values=False)
-    index = statement_start = errors = 0
+    index = start = depth = errors = 0  # `start` is where the statement began, inside `depth` blocks
     while index < len(tokens) and errors < _MOST_SYNTAX_ERRORS:
         token = tokens[index]
         try:
@@ -75,22 +62,36 @@ def parse(diagnostics: Diagnostics) -> ParseTree:
             index += 1
         except UnexpectedToken:
             errors += 1
-            expected = parser.accepts()
-            if "SEMICOLON" in expected and _ends_statement(tokens[index - 1], token):
-                diagnostics.add(_end_of(tokens[index - 1]), "missing `;`", "end this line with `;`")
+            expected, last = parser.accepts(), tokens[max(index - 1, 0)]
+            explained = {token.line, last.line if index > start else None} & stray_lines
+            if depth and _opens_declaration(tokens, start):
+                at, problem = position(tokens[start]), f"missing `}}` before this `{tokens[start]}`"
+                fix = "close the block above it with `}`"
+                parser, index, depth = _lark().parse_interactive(""), start, 0
+            elif "SEMICOLON" in expected and _ends_statement(last, token):
+                at, problem = _end_of(last), "missing `;`"
+                fix = "end this line with `;`" + (" in place of `,`" if last == "," else "")
                 parser.feed_token(Token.new_borrow_pos("SEMICOLON", ";", token))
             else:
-                diagnostics.add(position(token), *_explain(tokens[statement_start:index], token, expected))
+                at = position(token)
+                problem, fix = explain(tokens[start:index], token, expected, _spelling)
                 parser = checkpoint
-                index = _after_statement(tokens, index, index == statement_start)
+                index = _after_statement(tokens, start, index) if depth else _next_declaration(tokens, start)
+            if not explained:
+                diagnostics.add(at, problem, fix)
         else:
             if token.type not in ("SEMICOLON", "LBRACE", "RBRACE"):
                 continue
-        checkpoint, statement_start = parser.copy(deepcopy_values=False), index
+            depth += (token == "{") - (token == "}")
+        checkpoint, start = parser.copy(deepcopy_values=False), index
     if errors:
         raise diagnostics.error()
     _check_depth(tree, diagnostics)
     return tree
+
+
+def _spelling(terminal: str) -> str:
+    return _lark().get_terminal(terminal).pattern.value
 
 
 def _tokens(diagnostics: Diagnostics) -> list[Token]:
@@ -114,88 +115,52 @@ def _ends_statement(last: Token, following: Token) -> bool:
     return following.type in ("RBRACE", "$END") or following.line != last.line
 
 
-def _after_statement(tokens: Sequence[Token], index: int, at_start: bool) -> int:
-    """Where reading goes on after an error at `index`."""
-    if at_start and tokens[index] == "}":
-        return index + 1
+def _opens_declaration(tokens: Sequence[Token], index: int) -> bool:
+    """No statement starts so, even though all of these words but `fn` are legal names."""
+    word, following = str(tokens[index]), str(tokens[min(index + 1, len(tokens) - 1)])
+    if word == "stability":
+        return following == "{"
+    return word in ("fn", "domain", "test") and following.isidentifier()
+
+
+def _next_declaration(tokens: Sequence[Token], start: int) -> int:
+    """Where reading goes on after an error outside every block."""
+    for index in range(start + 1, len(tokens)):
+        last = tokens[index - 1]
+        if (last in (";", "}") or last.line != tokens[index].line) and _opens_declaration(tokens, index):
+            return index
+    return len(tokens)
+
+
+def _after_statement(tokens: Sequence[Token], start: int, index: int) -> int:
+    """Where reading goes on after an error at `index`, inside a block."""
     depth = 0
     for here in range(index, len(tokens) - 1):
         token = tokens[here]
         depth += (token == "{") - (token == "}")
         if depth < 0:
             return here
-        if depth == 0 and (token == ";" or (token == "}" and tokens[here + 1] != "else")):
+        ends = token == ";" and tokens[start] != "for"  # C's `for` has two
+        if depth == 0 and (ends or (token == "}" and tokens[here + 1] not in ("else", "elif", ";"))):
             # What is still open at the end of the file may be a result of the skipping.
             return here + 1 if here + 2 < len(tokens) else len(tokens)
     return len(tokens)
 
 
-def _explain(before: Sequence[Token], token: Token, expected: set[str]) -> tuple[str, str]:
-    """`before` is the statement up to the token that does not fit."""
-    found = "the end of the file" if token.type == "$END" else f"`{token[:40]}`"
-    last = before[-1] if before else ""
-    needs_name = "NAME" in expected and (last in ("let", "fn", "for") or "NUMBER" not in expected)
-    if token in KEYWORDS and needs_name and (before or token != "fn"):
-        return f"{found} is a reserved name", "choose another name"
-    fix = _likely_fix(before, token, expected) or _choices(expected)
-    return f"unexpected {found}", fix
-
-
-def _likely_fix(before: Sequence[Token], token: Token, expected: set[str]) -> str | None:
-    first, last = (before[0], before[-1]) if before else ("", "")
-    if "FN" in expected:
-        foreign = _FROM_OTHER_LANGUAGES.get(token) if token != "}" else "remove it: nothing is open here"
-        return foreign or suggestion(
-            token, _TOP_LEVEL, "the top level holds `" + "`, `".join(_TOP_LEVEL) + "`"
-        )
-    if "RBRACE" in expected and (token == "fn" or token.type == "$END"):
-        return "close the block before it with `}`"
-    if first in ("domain", "stability", "test") and len(before) == 1 and "EQUAL" in expected:
-        return "close the function before it with `}`"
-    for word in (token, last):
-        if word in _FROM_OTHER_LANGUAGES:
-            return _FROM_OTHER_LANGUAGES[word]
-    if "BOUND" in expected and token == "{":
-        return "every `while` needs a bound: `while condition bound 10 {`"
-    if token in COMPARISONS and "AND" in expected:
-        return "comparisons do not chain: write `a < b && b < c`"
-    if token == "=" and "EQ" in expected:
-        return "compare with `==`"
-    if token == "..=" and first == "for":
-        return "`for` excludes its end: write `a..b + 1`"
-    if len(before) == 1 and "EQUAL" in expected:
-        if first == "let" or token == "(":
-            return None if first == "let" else "a call is no statement; keep its value: `x = f(...);`"
-        if token.type in ("PLUS", "MINUS", "STAR", "SLASH", "PERCENT", "PIPE", "CARET", "AMPERSAND"):
-            return f"write it out: `{first} = {first} {token} ...;`"
-        return suggestion(first, KEYWORDS, "") or None
-    if first == "let" and token == ":":
-        return "leave out the type: a `let` takes its value's"
-    if "INT" in expected:
-        return "the types are `int`, `bool` and `[int]`"
-    return None
-
-
-def _choices(expected: set[str]) -> str:
-    if "NOT" in expected and "IF" not in expected:
-        return "an expression belongs here"
-    if "IF" in expected and "LET" in expected:
-        return "a statement or `}` belongs here"
-    words = {"NAME": "a name", "NUMBER": "a number", "CHARACTER": "a character", "$END": "the end"}
-    hidden = {"WIDTH", "DOMAIN", "STABILITY", "TEST", "ARRAYS", "SORTED", "RAMP", "OF", "TRAP", "WHERE"}
-    shown = expected - hidden if "NAME" in expected else expected
-    if "OR" in shown:  # after an operand every operator fits, and none is the likely fix
-        shown = shown & {"SEMICOLON", "RPAR", "RSQB", "COMMA", "LBRACE", "UPTO", "BOUND", "COLON"}
-    return "expected " + " or ".join(
-        sorted(words.get(name) or f"`{_lark().get_terminal(name).pattern.value}`" for name in shown)
-    )
+def _check_braces(tokens: Sequence[Token], diagnostics: Diagnostics) -> None:
+    """Before parsing, because each checkpoint copies all that is open."""
+    depth = 0
+    for token in tokens:
+        depth = 0 if token == "fn" else max(0, depth + (token == "{") - (token == "}"))
+        if depth > limits.MAX_BLOCK_DEPTH:
+            problem = f"blocks nest deeper than the limit of {limits.MAX_BLOCK_DEPTH}"
+            raise diagnostics.stop(position(token), problem, "move a part into a function of its own")
 
 
 def _check_depth(tree: ParseTree, diagnostics: Diagnostics) -> None:
     """Without recursion, because every later stage recurses."""
     kinds = (
         ("expressions", limits.MAX_EXPRESSION_DEPTH, ("binary", "unary", "array", "call", "index", "slice")),
-        ("blocks", limits.MAX_BLOCK_DEPTH, ("block",)),
         ("loops", limits.MAX_LOOP_DEPTH, ("for_", "while_")),
     )
     for what, limit, rules in kinds:
