@@ -50,6 +50,10 @@ def in_parallel(function: Callable[[Job], Answer], jobs: Sequence[Job], label: s
 @contextmanager
 def _interruptions_held() -> Iterator[None]:
     """Workers inherit this, so Ctrl-C cannot catch one in the middle of its imports."""
+    if os.name == "posix":
+        from multiprocessing import resource_tracker
+
+        resource_tracker.ensure_running()  # started later, with the first worker, it would lift the mask
     _mask_interruptions(True)
     try:
         yield

@@ -13,6 +13,7 @@ BRIEF_FILE = "brief.md"
 MAX_BRIEF_BYTES = 1_000_000
 # Editors add it, and Markdown would take its last line for a heading.
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n[\w-]+:.*\n(?:.*\n)*?---[ \t]*$", re.MULTILINE)
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1f\x7f]")  # such as a terminal's colour codes, which hide a heading
 _UNSPACED_HEADING = re.compile(r"\s*#+[^#\s]")
 
 
@@ -27,6 +28,9 @@ def read_brief(folder: Path) -> Brief:
     if not path.exists():
         raise BadInput(f"{folder}: has no {BRIEF_FILE}; write one that starts with the title, as `# Title`")
     text = read_text(path, MAX_BRIEF_BYTES).replace("#\u00a0", "# ")
+    if control := _CONTROL.search(text):
+        line = text.count("\n", 0, control.start()) + 1
+        raise BadInput(f"{path}:{line}: holds the control character U+{ord(control.group()):04X}; remove it")
     text = _FRONT_MATTER.sub("", text)
     if _UNSPACED_HEADING.match(text):  # it is no heading, so a later one would become the title
         raise BadInput(f"{path}: its first line is not a heading; put a space after the `#`, as `# Title`")

@@ -13,11 +13,19 @@ def _as_list(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else () if value is None else value
 
 
+def _as_count(value: object) -> object:
+    """Quotes around a number are harmless, and an empty key is a missing one. `yes` is no number."""
+    if isinstance(value, str) and value.isdecimal():
+        return int(value)
+    return DEFAULT_MOST_PUBLISHED if value is None else value
+
+
+_Count = Annotated[int, Field(ge=0, strict=True), BeforeValidator(_as_count)]
 _Ids = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 
 
 class ItemSettings(Settings):
     format_version: Literal[1] = 1
-    publish: int = Field(default=DEFAULT_MOST_PUBLISHED, ge=0, strict=True)
+    publish: _Count = DEFAULT_MOST_PUBLISHED
     pin: _Ids = ()
     veto: _Ids = ()

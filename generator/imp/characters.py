@@ -21,7 +21,7 @@ _ASCII_FIXES = {
     "'": "a character is written '0', with both quotes",
 }
 _SCAN = re.compile(
-    r"(?P<fine>\#.*|'(?:\\[ -~]|[ -&(-\[\]-~])*'|'\\'|\.\.)"
+    r"(?P<fine>\#.*|'(?:\\[ -~]|[ -&(-\[\]-~]){0,200}'|'\\'|\.\.)"
     rf"|(?P<quoted>['{_QUOTES}].['{_QUOTES}])"
     rf"|(?P<string>[\"{_DOUBLE_QUOTES}][^\n\"{_DOUBLE_QUOTES}]*[\"{_DOUBLE_QUOTES}]?)"
     r"|(?P<comment>//.*|/\*(?s:.*?)\*/|/\*.*)"

@@ -1,6 +1,7 @@
 """Every message about a spec is collected here and printed one way: place, source line, caret, likely fix."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from generator.errors import BadInput
 
 MOST_SHOWN = 50
 _MOST_COMPARED = 300  # names; comparing is slow, and a generated spec may have thousands
+_LONG_NAME = re.compile(r"(\w{100})\w+")
 _CONTEXT = 100  # characters kept on each side of the caret
 
 
@@ -62,7 +64,7 @@ class Diagnostics:
 
         Raises when there are more than anyone would read, so that junk is refused at once.
         """
-        self._found.setdefault(at, (problem, fix))
+        self._found.setdefault(at, (_LONG_NAME.sub(r"\1...", problem), _LONG_NAME.sub(r"\1...", fix)))
         if len(self._found) > MOST_SHOWN:
             raise self.error()
 

@@ -81,11 +81,12 @@ class Family:
     @cached_property
     def count(self) -> int:
         choices, total = self.elements.count, 0
+        if self.kind == "ramp" or choices == 1:
+            return self.lengths.count
+        if choices == 0:
+            return int(0 in self.lengths)
         for length in self.lengths:
-            if self.kind == "ramp" or length == 0:
-                total += 1
-            else:
-                total += choices**length if self.kind == "arrays" else math.comb(choices + length - 1, length)
+            total += choices**length if self.kind == "arrays" else math.comb(choices + length - 1, length)
             if total >= COUNTLESS:
                 return COUNTLESS
         return total

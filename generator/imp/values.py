@@ -23,11 +23,11 @@ Outcome = Value | Trap
 Result = Outcome | Budget
 
 LOOP_BUDGET = 100_000
-_LONGEST_ARRAY = 1024
+LONGEST_ARRAY = 1024
 
 
 def longest_array(width: int) -> int:
-    return min(_LONGEST_ARRAY, (1 << (width - 1)) - 1)
+    return min(LONGEST_ARRAY, (1 << (width - 1)) - 1)
 
 
 def size_of(value: Value) -> int:

@@ -1,0 +1,137 @@
+# What IMP means, as data. Each case is the body of `fn f() -> TYPE`, or just an expression, with the
+# outcome as a `test` line would state it. The width is 8 unless a case gives one.
+arithmetic wraps:
+  - [MAX + 1, MIN]
+  - [MIN - 1, MAX]
+  - [16 * 16, 0]
+  - [MAX * MAX, 1]
+  - [MIN / -1, MIN]
+  - [-MIN, MIN]
+  - [abs(MIN), MIN]
+  - [MIN % -1, 0]
+  - [MAX + 1, MIN, 16]
+  - [MAX, 2147483647, 32]
+  - [MIN / -1, MIN, 64]
+  - [MAX / 3, 3074457345618258602, 64]
+  - [3037000500 * 3037000500, -9223372036709301616, 64]
+division truncates toward zero:
+  - [7 / 2, 3]
+  - [-7 / 2, -3]
+  - [7 / -2, -3]
+  - [-7 / -2, 3]
+a remainder takes the sign of its left side:
+  - [-7 % 3, -1]
+  - [7 % -3, 1]
+  - [-7 % -3, -1]
+a zero divisor traps:
+  - [1 / 0, trap div_by_zero]
+  - [0 % 0, trap div_by_zero]
+a shift uses the low bits of its count:
+  - [1 << 7, MIN]
+  - [1 << 8, 1]
+  - [1 << -1, MIN]
+  - [64 >> 9, 32]
+  - [1 << 33, 2, 32]
+  - [1 << 65, 2, 64]
+a right shift keeps the sign:
+  - [-8 >> 1, -4]
+  - [MIN >> -1, -1]
+literals:
+  - [0xFF, -1]
+  - [0x8_0, MIN]
+  - [0xff, 255, 16]
+  - [1_000, 1000, 16]
+  - [010, 10]
+  - ["'0' + ' ' - '#' + '\"'", 79]
+  - ["'~'", 126]
+operators bind in the stated order:
+  - [-2 * 3 + 10, 4]
+  - [1 + 2 * 3, 7]
+  - [1 << 1 + 1, 4]
+  - [6 & 1 << 1, 2]
+  - [1 ^ 3 & 2, 3]
+  - [1 | 1 ^ 1, 1]
+  - [1 | 2 == 3, "true"]
+  - [true || false && false, "true"]
+  - ["!false && false", "false"]
+  - ["-[1, 2][1]", -2]
+binary operators group to the left:
+  - [10 - 3 - 2, 5]
+  - [24 / 4 / 2, 3]
+  - [7 % 4 * 2, 6]
+  - [16 >> 2 << 1, 8]
+any two values of one type compare:
+  - ["[1, 2] == [1, 2,]", "true"]
+  - ["[1] != [1, 0]", "true"]
+  - [(1 < 2) == (2 <= 2), "true"]
+  - [(1 > 2) != (2 >= 2), "true"]
+logic short-circuits:
+  - [false && 1 / 0 == 0, "false"]
+  - [true || 1 / 0 == 0, "true"]
+  - ["if true && 1 / 0 == 0 { } return 0;", trap div_by_zero]
+an index outside the array traps:
+  - ["[5, 6][1]", 6]
+  - ["[5, 6][2]", trap index_out_of_range]
+  - ["[5, 6][-1]", trap index_out_of_range]
+  - ["let xs = [5]; xs[-1] = 0; return 0;", trap index_out_of_range]
+slice bounds are clamped:
+  - ["[1, 2, 3][-2:2]", "[1, 2]"]
+  - ["[1, 2, 3][1:MAX]", "[2, 3]"]
+  - ["[1, 2, 3][:-1]", "[]"]
+  - ["[1, 2, 3][2:1]", "[]"]
+  - ["[1, 2, 3][9:]", "[]"]
+  - ["[1, 2, 3][:][1:][0]", 2]
+  - ["len(repeat(0, MAX)[:])", MAX]
+built-ins:
+  - ["[min(1, -2), max(1, -2), abs(-3), len([])]", "[-2, 1, 3, 0]"]
+  - ["concat(append([1], 2), repeat(7, 2,))", "[1, 2, 7, 7]"]
+  - ["concat(repeat(7, 0), repeat(7, -1))", "[]"]
+evaluation runs left to right, and the first trap ends the run:
+  - ["1 / 0 + [][0]", trap div_by_zero]
+  - ["[][0] / 0", trap index_out_of_range]
+  - ["min([][0], 1 / 0)", trap index_out_of_range]
+  - ["len([1 / 0, [][0]])", trap div_by_zero]
+  - ["[[][0]][1 / 0]", trap index_out_of_range]
+  - ["len([1][1 / 0 : [][0]])", trap div_by_zero]
+  - ["for i in [][0]..1 / 0 { } return 0;", trap index_out_of_range]
+a store evaluates its index, then its value, then checks the index:
+  - ["let xs = [1]; xs[[][0]] = 1 / 0; return 0;", trap index_out_of_range]
+  - ["let xs = [1]; xs[5] = 1 / 0; return 0;", trap div_by_zero]
+arrays are values:
+  - ["let a = [1]; let b = a; b[0] = 2; return concat(a, b);", "[1, 2]"]
+  - ["let a = [1]; let b = zeroed(a); return concat(a, b);", "[1, 0]"]
+  - ["let a = [1]; let b = append(a, 2); return a;", "[1]"]
+the first branch that holds is taken:
+  - ["if false { return 1; } else if true { return 2; } else if true { return 3; } else { return 4; }", 2]
+  - ["if false { return 1; } else { return 0; }", 0]
+  - ["if true { return false; } return true;", "false"]
+  - ["if true { return []; } return [1];", "[]"]
+a name is free again after its block:
+  - ["if true { let x = [1]; } let x = 2; return x;", 2]
+  - ["for i in 0..2 { } let i = 7; return i;", 7]
+a for loop evaluates its range once, and excludes the end:
+  - ["let n = 3; let xs = []; for i in 1..n { n = 9; xs = append(xs, i); } return xs;", "[1, 2]"]
+  - ["for i in 3..1 { return 1; } return 0;", 0]
+  - ["let n = 0; for i in MIN..MAX { n = i; } return n;", 126]
+break and continue act on the innermost loop:
+  - ["let n = 0; for i in 0..3 { for j in 0..3 { if j == 1 { break; } n = n + 1; } } return n;", 3]
+  - ["let n = 0; for i in 0..4 { if i == 1 { continue; } n = n + i; } return n;", 5]
+  - ["while true bound 1 { break; } return 1;", 1]
+a while loop traps when its condition holds once more than its bound:
+  - ["let n = 0; while n < 3 bound 3 { n = n + 1; } return n;", 3]
+  - ["let n = 0; while n < 4 bound 3 { n = n + 1; } return n;", trap loop_bound]
+  - ["while true bound 0 { return 1; } return 2;", trap loop_bound]
+  - ["while true bound 2 { continue; } return 2;", trap loop_bound]
+  - ["for i in 0..3 { let n = 0; while n < 2 bound 2 { n = n + 1; } } return 1;", 1]
+a run may enter loop bodies 100,000 times in all:
+  - ["for i in 0..100_000 { } return 1;", 1, 32]
+  - ["for i in 0..100_001 { } return 1;", over budget, 32]
+  - ["for i in 0..50_001 { for j in 0..1 { } } return 1;", over budget, 32]
+  - ["while true bound 100_000 { } return 1;", trap loop_bound, 32]
+  - ["while true bound 100_001 { } return 1;", over budget, 32]
+an array holds at most min(1024, MAX) elements:
+  - ["len(repeat(0, 1024))", 1024, 16]
+  - ["len(repeat(0, 1025))", over budget, 16]
+  - ["len(repeat(0, MAX))", over budget, 64]
+  - ["len(append(repeat(0, MAX), 0))", over budget]
+  - ["len(concat(repeat(0, 64), repeat(0, 64)))", over budget]
