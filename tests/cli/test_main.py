@@ -8,6 +8,7 @@ import pytest
 
 from generator import __version__
 from generator.cli import mutants
+from generator.parallel import cores
 from tests.bank.items import CLAMP, write_item
 from tests.cli.invoke import invoke
 from tests.support.cli import VERITEM, veritem
@@ -70,7 +71,7 @@ def test_a_check_that_is_stopped_leaves_no_process_and_no_file(tmp_path, items, 
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
     ) as process:
-        while process.poll() is None and not list(tmp_path.glob("started-*")):
+        while process.poll() is None and len(list(tmp_path.glob("started-*"))) < min(items, cores()):
             time.sleep(0.02)
         send(process.pid, number)
         assert (process.stderr.read(), process.wait()) == (said, status)  # a live worker would hold the pipe
