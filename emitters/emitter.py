@@ -39,7 +39,7 @@ class _Writer:
         for line in syntax.header.splitlines():
             self._line(line, ())
         for function in program.functions:
-            for _ in range(syntax.between_functions):
+            for _ in range(syntax.between_functions if self.lines else 0):
                 self._line("", ())
             self._function(function)
 
@@ -66,22 +66,23 @@ class _Writer:
             (syntax.own_parameter.format(self.names[p.name]), p.at.line) for p in arrays if p.name in assigned
         ]
         self._block(function.body, copies, ends_function=True)
+        last = function.body.statements[-1]
+        if isinstance(last, ir.If | ir.For | ir.While) and not _ends_in_return(function.body):
+            self.lines[-1] += syntax.not_the_result
         self._end(function.body)
 
     def _block(
         self, block: ir.Block, opening: Iterable[tuple[str, int]] = (), ends_function: bool = False
     ) -> None:
         self._depth += 1
-        first_line, assigned = len(self.lines), ir.assigned_names(block)
+        first_line = len(self.lines)
+        last_assigned = {name: n for n, s in enumerate(block.statements) for name in ir.assigned_names(s)}
         for text, spec_line in opening:
             self._line(text, [spec_line])
         for index, statement in enumerate(block.statements):
             if isinstance(statement, ir.Let):
                 # An earlier, inner block may have had a variable of the same name.
-                changes = statement.name in assigned and statement.name in ir.assigned_names(
-                    *block.statements[index:]
-                )
-                self._let(statement, changes)
+                self._let(statement, changes=last_assigned.get(statement.name, index) > index)
             elif isinstance(statement, ir.Return) and ends_function and statement is block.statements[-1]:
                 self._line(
                     self._syntax.last_return.format(self._expressions.returned(statement.value)),
@@ -157,6 +158,13 @@ class _Writer:
         )
         self._block(node.body, [(syntax.statement.format(f"{guard}.tick()"), brace_line)])
         self._end(node.body)
+
+
+def _ends_in_return(block: ir.Block | None) -> bool:
+    last = block.statements[-1] if block and block.statements else None
+    if isinstance(last, ir.If):
+        return all(map(_ends_in_return, (last.otherwise, *(branch.body for branch in last.branches))))
+    return isinstance(last, ir.Return)
 
 
 def _lines(statement: ir.Statement) -> range:

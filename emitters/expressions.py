@@ -11,7 +11,6 @@ from emitters.syntax import Form, Syntax, When
 
 _WRAP_LATE = ("+", "-", "*", "prefix -")  # wrapping their operands or only their result gives the same
 _GROUP_DIGITS_FROM = 100_000
-_NARROWEST_SHIFT = 32  # a target may take a bare literal for an integer of this many bits
 
 
 @dataclass(frozen=True)
@@ -127,15 +126,13 @@ class Expressions:
 
     def _comparison(self, node: ir.Binary) -> _Code:
         sides, operation = [node.left, node.right], node.operator
+        if node.left.type is Type.ARRAY:
+            operation = f"array {operation}"
         if node.left.type is not Type.BOOL:
             self._type_a_literal(operation, *sides)
         operands = [self._value(side) for side in sides]
-        if node.left.type is Type.ARRAY:
-            operation = f"array {operation}"
-            empty = self._atom(self._syntax.lone_empty_array)
-            operands = [
-                empty if _is_empty_array(s) else code for s, code in zip(sides, operands, strict=True)
-            ]
+        if _is_empty_array(node.left):
+            operands[0] = self._atom(self._syntax.lone_empty_array)
         elif (
             node.left.type is Type.BOOL
             and self._syntax.typed_boolean != "{0}"
@@ -148,11 +145,11 @@ class Expressions:
     def _operation(self, operation: str, nodes: Sequence[ir.Expression]) -> _Code:
         operands = [self._unwrapped(node) if operation in _WRAP_LATE else self._value(node) for node in nodes]
         if not self._is_exact(exact_result(operation, [code.values for code in operands], self._width)):
+            if operation == "*" and self._syntax.wrapping_multiply:
+                return self._fill(self._syntax.wrapping_multiply, operands)
             operands = [self._wrapped(code) for code in operands]
         values = exact_result(operation, [code.values for code in operands], self._width)
         form = self._form(operation, nodes, operands)
-        if form.exact and not self._is_exact(values):
-            return self._fill(self._syntax.wrapping_multiply, operands)
         if form.when is not When.LITERAL_INDEX:
             operands = [self._lent(node, code) for node, code in zip(nodes, operands, strict=True)]
         code = self._fill(form.template, operands)
@@ -177,7 +174,8 @@ class Expressions:
         return {
             When.NONZERO_DIVISOR: right.low > 0 or right.high < 0,
             When.NO_NEGATIVES: left.low >= 0 and right.low > 0,
-            When.SMALL_SHIFT: decimal and 0 <= right.low < min(self._width, _NARROWEST_SHIFT),
+            When.NO_NEGATIVE_POSITION: all(code.values.low >= 0 for code in operands[1:]),
+            When.SMALL_SHIFT: decimal and 0 <= right.low < self._width,
             When.LITERAL_INDEX: decimal and right.low >= 0 and isinstance(nodes[0], ir.Variable),
         }[when]
 

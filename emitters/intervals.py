@@ -41,6 +41,12 @@ def exact_result(operation: str, operands: list[Interval], width: int) -> Interv
             return Interval(a.low << b.low, a.high << b.low)
         case "&", [a, b] if a.low >= 0 or b.low >= 0:
             return Interval(0, min(side.high for side in (a, b) if side.low >= 0))
+        case ">>", [a, b] if b.low == b.high and 0 <= b.low < width:
+            return Interval(a.low >> b.low, a.high >> b.low)
+        case "min", [a, b]:
+            return Interval(min(a.low, b.low), min(a.high, b.high))
+        case "max", [a, b]:
+            return Interval(max(a.low, b.low), max(a.high, b.high))
         case "prefix -", [a]:
             return Interval(-a.high, -a.low)
         case "abs", [a]:

@@ -20,7 +20,8 @@ class When(Enum):
     ALWAYS = auto()
     NONZERO_DIVISOR = auto()
     NO_NEGATIVES = auto()  # and a divisor that is not zero
-    SMALL_SHIFT = auto()  # a literal count below the width and below 32
+    NO_NEGATIVE_POSITION = auto()  # an index, or the bounds of a slice
+    SMALL_SHIFT = auto()  # a decimal literal count below the width
     LITERAL_INDEX = auto()  # a variable, indexed by a decimal literal that is not negative
 
 
@@ -41,7 +42,7 @@ class Syntax:
     name: str
     label: str
     extension: str
-    header: str  # the same for every program, so it hints at nothing
+    header: str = ""  # the same for every program, so it hints at nothing
     helpers: str  # likewise
     reserved: frozenset[str]  # keywords, and every global name that the helpers define or use
     types: Mapping[Type, str]
@@ -50,13 +51,13 @@ class Syntax:
     # By IMP's operator or built-in; the first form that applies is used. See `COMMON_OPERATIONS`.
     operations: Operations
     exact_bits: int | None = None  # magnitudes below 2**this are exact; None if all are
-    wrapping_multiply: str = ""  # for a product that is past `exact_bits`
+    wrapping_multiply: str = ""  # for a product that is past `exact_bits`; it wraps its operands too
 
     booleans: tuple[str, str] = ("false", "true")
     integer: str = "{0}"
     character: str = 'ord("{0}")'
     array: str = "[{0}]"
-    lone_empty_array: str = "[]"  # where nothing around it gives its type
+    lone_empty_array: str = "[]"  # on the left of a comparison, where nothing gives its type
     copy: str  # an array variable, as a value that can be changed on its own
     lent: str = "{0}"  # an array that is passed to a function
     lent_array: str = "[{0}]"
@@ -86,6 +87,7 @@ class Syntax:
     while_: str
     loop_guard: str
     end: str | None = "}"
+    not_the_result: str = ""  # follows an unreachable last block, if that would count as the function's value
     empty_block: str | None = None
 
 

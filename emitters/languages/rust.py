@@ -28,11 +28,11 @@ def syntax(width: int) -> Syntax:
             "store": (Form("{0}[{1}] = {2}", When.LITERAL_INDEX), "{0}.put({1}, {2})"),
         },
         exact_bits=bits - 1, character="ord('{0}')", array="vec![{0}]", lone_empty_array="Vec::<Int>::new()",
-        typed_operands=(*COMPARISONS, ".."), typed_literal=f"{{0}}_i{bits}",
+        typed_operands=(*COMPARISONS, "array ==", "array !=", ".."), typed_literal=f"{{0}}_i{bits}",
         copy="{0}.to_vec()", lent="&{0}", lent_array="&[{0}]", own_parameter="let mut {0} = {0}.to_vec();",
         function="pub fn {name}({parameters}) -> {type} {{", mutable_parameter="mut ", mutability=("", "mut "),
         let="let {mutable}{name} = {value};", let_literal="let {mutable}{name}: {type} = {value};",
-        last_return="{0}", if_="if {0} {{", else_if="}} else if {0} {{",
+        last_return="{0}", not_the_result=";", if_="if {0} {{", else_if="}} else if {0} {{",
         for_="for {name} in {start}..{end} {{", for_from_zero="for {name} in {start}..{end} {{",
         while_="while {0} {{", loop_guard="let mut {name} = LoopBound::new({bound});",
     )

@@ -4,10 +4,11 @@ from emitters.syntax import COMMON_NAMES, COMMON_OPERATIONS, Form, Operations, S
 _RESERVED = f"""{COMMON_NAMES} arguments await case catch class const debugger default delete do enum eval export
     extends finally function implements import instanceof interface new null package private protected public
     static super switch this throw try typeof undefined var void with yield async using globalThis Array BigInt
-    Error Int Ints Math Number Object RangeError range same"""
-_HEADER = "// deno-lint-ignore-file\n"
+    Error Int Ints Math Number Object RangeError range readonly same"""
 _NUMBER_OPERATIONS: Operations = {
     "%": (Form("{0} % {1}", When.NONZERO_DIVISOR), "rem({0}, {1})"),
+    "slice": (Form("{0}.slice({1}, {2})", When.NO_NEGATIVE_POSITION), "slice_of({0}, {1}, {2})"),
+    "slice from": (Form("{0}.slice({1})", When.NO_NEGATIVE_POSITION), "slice_from({0}, {1})"),
     "min": "Math.min({0}, {1})",
     "max": "Math.max({0}, {1})",
     "len": "{0}.length",
@@ -21,8 +22,7 @@ def syntax(width: int) -> Syntax:
     own_shifts = {"<<": "{0} << {1}", ">>": "{0} >> {1}"} if width == 32 else {}
     # fmt: off
     return Syntax(
-        name="typescript", label="TypeScript", extension="ts", header=_HEADER,
-        reserved=frozenset(_RESERVED.split()),
+        name="typescript", label="TypeScript", extension="ts", reserved=frozenset(_RESERVED.split()),
         helpers=runtime(f"typescript-{'bigint' if big else 'number'}.txt", "typescript-shared.txt",
                         width=width, spare=32 - width, n="n" * big, carrier="bigint" if big else "number"),
         types={Type.INT: "Int", Type.BOOL: "boolean", Type.ARRAY: "Ints"}, lent_type="Ints",
