@@ -5,58 +5,83 @@ import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
 from emitters import ir
 from emitters.emitter import emit
 from emitters.languages import LANGUAGES
-from generator.errors import CheckFailed, CouldNotCheck
+from generator.errors import CheckFailed, CouldNotCheck, VeritemError
 from generator.imp.values import Arguments, Value
-from generator.targets.toolchains import TOOLCHAINS, Batch
+from generator.targets.toolchains import TOOLCHAINS, Batch, Recipe
 
-_MACHINE_FAULTS = ("linker `", "linking with `", "No space left on device")
+_DISK_FULL = "No space left on device"
 _OUTPUT_SHOWN = 2000
 
 
 class Runner:
     def __init__(self, language: str, programs: Sequence[ir.Program], folder: Path) -> None:
-        toolchain, first = TOOLCHAINS[language], programs[0]
+        self._toolchain, first = TOOLCHAINS[language], programs[0]
         self.syntax = LANGUAGES[language](first.width)
-        self.tool = toolchain.version()
+        self.tool = self._toolchain.version()
         self.emitted = [emit(program, self.syntax) for program in programs]
-        recipe = toolchain.recipe(Batch(self.emitted, [p.type for p in first.entry.parameters], first.width))
-        self._folder, self._command = folder, recipe.run
-        for name, text in recipe.files.items():
-            (folder / name).write_text(text, encoding="utf-8", newline="\n")
-        if recipe.build and (complaint := self._execute(recipe.build, b"", subprocess.DEVNULL)):
-            if any(fault in complaint for fault in _MACHINE_FAULTS):
-                raise CouldNotCheck(
-                    f"Could not check {self.syntax.label}: {self.tool} cannot build here:\n{complaint}"
-                )
-            raise CheckFailed(f"{self.tool} refuses the emitted {self.syntax.label}:\n{complaint}")
+        self._batch = Batch(self.emitted, [p.type for p in first.entry.parameters], first.width)
+        self._folder, self._recipe = folder, self._toolchain.recipe(self._batch)
+        with self._needing_the_machine():
+            if complaint := self._build(self._recipe, folder):
+                raise self._failure(f"{self.tool} refuses the emitted {self.syntax.label}", complaint)
 
     def outcomes(self, points: Sequence[Arguments]) -> Iterator[str]:
         """Runs now. Gives the first program's outcome at each point, then the second's, and so on."""
         lines = "".join(" ".join(map(_encoded, point)) + "\n" for point in points)
         path = self._folder / "outcomes.txt"
-        with path.open("wb") as output:
-            if complaint := self._execute(self._command, lines.encode(), output):
-                raise CheckFailed(
-                    f"The emitted {self.syntax.label} stopped early in {self.tool}:\n{complaint}"
+        with self._needing_the_machine(), path.open("wb") as output:
+            if complaint := self._execute(self._recipe.run, self._folder, lines.encode(), output):
+                raise self._failure(
+                    f"The emitted {self.syntax.label} stopped early in {self.tool}", complaint
                 )
         return _lines_of(path)
 
-    def _execute(self, command: list[str], given: bytes, output: IO[bytes] | int) -> str | None:
+    def _failure(self, problem: str, complaint: str) -> VeritemError:
+        """The emitted code is to blame only if the toolchain can build and run the driver without it."""
+        if _DISK_FULL in complaint:
+            return self._could_not_check(complaint)
+        folder, bare = self._folder / "bare", self._toolchain.recipe(replace(self._batch, programs=()))
+        folder.mkdir(exist_ok=True)
+        if fault := self._build(bare, folder) or self._execute(bare.run, folder):
+            return self._could_not_check(fault)
+        return CheckFailed(f"{problem}:\n{complaint}")
+
+    def _could_not_check(self, reason: object) -> CouldNotCheck:
+        return CouldNotCheck(
+            f"Could not check {self.syntax.label}: {self.tool} does not work here:\n{reason}"
+        )
+
+    @contextmanager
+    def _needing_the_machine(self) -> Iterator[None]:
+        """A scratch folder can be full, or forbid running what is in it."""
+        try:
+            yield
+        except OSError as error:
+            raise self._could_not_check(error) from None
+
+    def _build(self, recipe: Recipe, folder: Path) -> str | None:
+        for name, text in recipe.files.items():
+            (folder / name).write_text(text, encoding="utf-8", newline="\n")
+        return self._execute(recipe.build, folder) if recipe.build else None
+
+    def _execute(
+        self,
+        command: list[str],
+        folder: Path,
+        given: bytes = b"",
+        output: IO[bytes] | int = subprocess.DEVNULL,
+    ) -> str | None:
         """What the command said, if it failed."""
-        quiet = {"DENO_DIR": str(self._folder / "deno"), "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
+        quiet = {"DENO_DIR": str(folder / "deno"), "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
         done = subprocess.run(
-            command,
-            cwd=self._folder,
-            env=os.environ | quiet,
-            input=given,
-            stdout=output,
-            stderr=subprocess.PIPE,
+            command, cwd=folder, env=os.environ | quiet, input=given, stdout=output, stderr=subprocess.PIPE
         )
         said = f"{done.stderr.decode(errors='replace')[:_OUTPUT_SHOWN]}(exit status {done.returncode})"
         if done.returncode < 0:

@@ -28,7 +28,7 @@ _DENO_FLAGS = ("--quiet", "--no-config", "--no-lock", "--no-remote")
 
 @dataclass(frozen=True)
 class Batch:
-    """Programs that take the same arguments."""
+    """Programs that take the same arguments. There may be none: that tries the toolchain alone."""
 
     programs: Sequence[Emitted]
     signature: Sequence[Type]
@@ -60,7 +60,9 @@ def _sources(batch: Batch, extension: str) -> dict[str, str]:
 
 def _first_line(command: list[str], advice: str) -> str:
     try:
-        done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, check=False)
+        done = subprocess.run(
+            command, capture_output=True, text=True, errors="replace", stdin=subprocess.DEVNULL, check=False
+        )
     except OSError as error:
         raise CouldNotCheck(
             f"Could not check: {command[0]} cannot be run: {error.strerror}. {advice}"
@@ -107,10 +109,8 @@ def _typescript_recipe(batch: Batch) -> Recipe:
         f"export const INTEGER = {'BigInt' if batch.width == 64 else 'Number'};\n"
     )
     files = {**sources, "programs.js": table, "driver.js": _driver("typescript")}
-    # `deno run` does not check types.
-    return Recipe(
-        files, [_deno(), "check", *_DENO_FLAGS, *sources], [_deno(), "run", *_DENO_FLAGS, "driver.js"]
-    )
+    check = [_deno(), "check", *_DENO_FLAGS, "programs.js", *sources]  # `deno run` does not check types
+    return Recipe(files, check, [_deno(), "run", *_DENO_FLAGS, "driver.js"])
 
 
 def _rustc_version() -> str:
@@ -126,11 +126,12 @@ def _rust_recipe(batch: Batch) -> Recipe:
     readers = {Type.INT: "point.int()", Type.BOOL: "point.bool()", Type.ARRAY: "point.array()"}
     arguments = ", ".join(readers[kind] for kind in batch.signature)
     modules = "".join(f"mod program{n};\n" for n in range(len(batch.programs)))
+    integer = "program0::Int" if batch.programs else "i64"
     calls = "".join(
         f'|point| format!("{{:?}}", program{n}::{p.entry}({arguments})),\n'
         for n, p in enumerate(batch.programs)
     )
-    table = f"{modules}use program0::Int;\nconst PROGRAMS: &[fn(&mut Point) -> String] = &[\n{calls}];\n"
+    table = f"{modules}type Int = {integer};\nconst PROGRAMS: &[fn(&mut Point) -> String] = &[\n{calls}];\n"
     files = {**_sources(batch, "rs"), "programs.rs": table, "driver.rs": _driver("rust")}
     # A debug build, so that an overflow that the emitter missed is a crash and not a lucky wrap.
     return Recipe(files, ["rustc", "--edition", "2021", "-A", "warnings", "driver.rs"], ["./driver"])
