@@ -1,0 +1,63 @@
+"""What these suites ask of a batch of programs that take the same arguments."""
+
+import subprocess
+import sys
+
+from emitters.emitter import emit
+from emitters.languages import LANGUAGES
+from generator.decide.engine.machine import Compiled
+from generator.decide.engine.sweep import results_at
+from generator.imp.interpreter import Interpreter
+from generator.imp.printer import function_text
+from generator.imp.values import as_json
+
+
+def text_of(program):
+    functions = "".join(function_text(function, program.width) for function in program.functions)
+    return f"width {program.width};\n{functions}"
+
+
+def by_text(programs):
+    """Keyed so that a disagreement prints the program."""
+    return {f"\n{text_of(program)}": program for program in programs}
+
+
+def assert_engine_agrees(programs, points):
+    """The engine sizes its logs by the original's result type, so each type is compiled apart."""
+    for kind in {program.entry.result for program in programs}:
+        named = {f"program{n}": program for n, program in enumerate(programs) if program.entry.result is kind}
+        results = results_at(Compiled(next(iter(named.values())), named), list(named), points)
+        for name, program in named.items():
+            interpreter = Interpreter(program)
+            for point, result in zip(points, results[name], strict=True):
+                assert as_json(result) == as_json(interpreter.run(point)), f"{text_of(program)}at {point}"
+
+
+def write_sources(programs, language, folder):
+    names = []
+    for number, program in enumerate(programs):
+        syntax = LANGUAGES[language](program.width)
+        names.append(f"program{number}.{syntax.extension}")
+        (folder / names[-1]).write_text(emit(program, syntax).text)
+    return names
+
+
+def complaints(command, folder):
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    return done.stdout + done.stderr if done.returncode else ""
+
+
+def ruff_complaints(programs, folder, *more):
+    files = write_sources(programs, "python", folder)
+    options = ["--isolated", "--no-cache", "--output-format=concise", *more]
+    return complaints([sys.executable, "-m", "ruff", "check", *options, *files], folder)
+
+
+def rustc_complaints(programs, folder, style="short"):
+    """One crate with a module for each program, since rustc is slow to start."""
+    files = write_sources(programs, "rust", folder)
+    for file in files:
+        (folder / file).write_text((folder / file).read_text().replace('#![crate_type = "lib"]\n', ""))
+    (folder / "all.rs").write_text("".join(f"pub mod {file.removesuffix('.rs')};\n" for file in files))
+    options = ["--edition", "2021", "-D", "warnings", "--crate-type", "lib", "--error-format", style]
+    return complaints(["rustc", *options, "all.rs"], folder)

@@ -1,0 +1,53 @@
+"""A toolchain that is missing or broken is exit 3: never a pass, and never the item's fault."""
+
+import os
+
+import pytest
+
+from generator.targets import agreement
+from tests.support.cli import veritem
+from tests.support.programs import program_of
+
+SPEC = "fn twice(a: int) -> int { return a + a; }\ndomain twice { a: 0..=3; }\n"
+WORKING_VERSION = 'if [ "$1" = --version ]; then echo "rustc 1.80.0"; exit; fi\n'
+RUSTCS = {
+    "missing": (None, "apt-get install rustc"),
+    "without a toolchain": ("echo 'no default is configured' >&2; exit 1", "no default is configured"),
+    "silent": ("exit 0", "does not work"),
+    "too old": ("echo 'rustc 1.48.0'", "1.48.0 is too old"),
+    "without its library": (WORKING_VERSION + "echo 'no crate for std' >&2; exit 1", "no crate for std"),
+    "without a linker": (WORKING_VERSION + "echo 'linker `cc` not found' >&2; exit 1", "`cc` not found"),
+    "writing nothing": (WORKING_VERSION, "No such file"),
+    "writing what cannot run": (WORKING_VERSION + ": > driver", "Permission denied"),
+    "killed": (WORKING_VERSION + "kill -9 $$", "a signal ended"),
+}
+
+
+def with_rustc(script, folder):
+    (folder / "spec.imp").write_text(SPEC)
+    if script is not None:
+        (folder / "rustc").write_text(f"#!/bin/sh\n{script}\n")
+        (folder / "rustc").chmod(0o755)
+    return os.environ | {"PATH": str(folder)}
+
+
+@pytest.mark.parametrize("state", RUSTCS)
+def test_an_unusable_rustc_is_exit_3_with_the_reason(state, tmp_path):
+    script, reason = RUSTCS[state]
+    done = veritem("run", tmp_path, "--lang", "rust", stdin="[1]\n", env=with_rustc(script, tmp_path))
+    assert (done.returncode, done.stdout) == (3, "")
+    assert reason in done.stderr
+
+
+@pytest.mark.parametrize("state", ["missing", "without its library"])
+def test_check_does_not_pass_on_two_languages(state, tmp_path):
+    done = veritem("check", tmp_path / "spec.imp", env=with_rustc(RUSTCS[state][0], tmp_path))
+    assert done.returncode == 3
+    assert "Could not check Rust" in done.stderr
+
+
+def test_points_are_counted_across_batches(monkeypatch):
+    monkeypatch.setattr(agreement, "_RUNS_AT_A_TIME", 6)
+    programs = {"original": program_of("return a;"), "changed": program_of("return abs(a);")}
+    found = agreement.assert_agreement(programs, ((a, 0, (), False) for a in range(-4, 4)))
+    assert (found.points, found.differing["original"], found.differing["changed"]) == (8, 0, 4)
