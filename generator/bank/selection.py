@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
+from emitters import ir
 from generator.decide.bands import Band
 from generator.decide.decision import Verdict
+from generator.decide.mutation import Mutant
 from generator.imp.diagnostics import id_suggestion
 
 DEFAULT_MOST_PUBLISHED = 12
@@ -51,26 +53,41 @@ class Selection:
             v for v in verdicts if v.band is not Band.UNDECIDED and v.mutant.id not in self.veto
         ]
         chosen = [verdict for verdict in open_to_choice if verdict.mutant.id in self.pin]
+        turns_used_by_pins = Counter(verdict.band for verdict in chosen)
         exhausted = False
         while not exhausted:
             exhausted = True
             for band in _TURNS:
-                if len(chosen) < self.publish and (best := _best(band, open_to_choice, chosen)):
+                if turns_used_by_pins[band]:
+                    turns_used_by_pins[band] -= 1
+                    exhausted = False
+                elif len(chosen) < self.publish and (best := _best(band, open_to_choice, chosen)):
                     chosen.append(best)
                     exhausted = False
         return sorted(chosen, key=_shuffled)
 
 
 def _best(band: Band, verdicts: Sequence[Verdict], chosen: Sequence[Verdict]) -> Verdict | None:
-    """A new place first, then a new operator class, then the hardest; never a second of one question."""
+    """See "How mutants are chosen" in docs/reference/items.md."""
     asked = {_question(verdict) for verdict in chosen}
+    statements = Counter(verdict.mutant.statement for verdict in chosen if verdict.band is band)
     places = Counter(verdict.mutant.at for verdict in chosen)
     operators = Counter(verdict.mutant.operator for verdict in chosen if verdict.band is band)
-    return min(
-        (verdict for verdict in verdicts if verdict.band is band and _question(verdict) not in asked),
-        key=lambda v: (places[v.mutant.at], operators[v.mutant.operator], -(v.difficulty or 0), _shuffled(v)),
-        default=None,
-    )
+
+    def order(verdict: Verdict) -> tuple[object, ...]:
+        mutant = verdict.mutant
+        repeats = (statements[mutant.statement], places[mutant.at], operators[mutant.operator])
+        return _is_garbled(mutant), *repeats, -(verdict.difficulty or 0), _shuffled(verdict)
+
+    return min((v for v in verdicts if v.band is band and _question(v) not in asked), key=order, default=None)
+
+
+def _is_garbled(mutant: Mutant) -> bool:
+    """People write `-` for `+`, or `/` for `%`; nobody writes `% 1` for `- 1`."""
+    if not (isinstance(mutant.before, ir.Binary) and isinstance(mutant.after, ir.Binary)):
+        return False
+    swapped = {mutant.before.operator, mutant.after.operator}
+    return mutant.operator == "arithmetic" and bool(swapped & set("+-")) and bool(swapped & set("*/%"))
 
 
 def _question(verdict: Verdict) -> Hashable:

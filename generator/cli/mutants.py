@@ -73,7 +73,7 @@ def _cells(row: dict[str, Any], points: int) -> tuple[str, ...]:
     if row["group"] not in (None, row["id"]):
         witness = f"same as {row['group']}"
     rate = row["differing"] / points
-    shown_rate = "<0.1%" if 0 < rate < 0.001 else f"{rate:.1%}"
+    shown_rate = "<0.1%" if 0 < rate < 0.001 else ">99.9%" if 0.999 < rate < 1 else f"{rate:.1%}"
     return (
         mark,
         row["id"],

@@ -18,6 +18,7 @@ class Mutant:
     operator: str
     rewrite: str  # the kind of change, such as `< to <=`
     function: str
+    statement: ir.Position  # of the statement or the condition that holds the change
     before: ir.Expression
     after: ir.Expression
     original: ir.Program = field(repr=False)
@@ -49,7 +50,10 @@ def mutants_of(program: ir.Program) -> list[Mutant]:
     taken: Counter[str] = Counter()
     for function in program.functions:
         seen: Counter[str] = Counter()
+        statement = function.at
         for node in ir.walk(function.body):
+            if isinstance(node, ir.Statement | ir.Branch):
+                statement = node.at
             if not isinstance(node, ir.Expression) or not (rewrites := list(_rewrites(node, program.width))):
                 continue
             # An id names the change by what it is, not by where it is, so that layout cannot move it.
@@ -60,7 +64,9 @@ def mutants_of(program: ir.Program) -> list[Mutant]:
                 name = f"{function.name}-{digest[:6]}"
                 taken[name] += 1
                 unique = name if taken[name] == 1 else f"{name}-{taken[name]}"
-                mutants.append(Mutant(unique, operator, rewrite, function.name, node, after, program))
+                mutants.append(
+                    Mutant(unique, operator, rewrite, function.name, statement, node, after, program)
+                )
     return sorted(mutants, key=lambda mutant: mutant.at)
 
 

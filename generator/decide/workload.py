@@ -61,7 +61,8 @@ def check_work(spec: Spec, domain: Domain, programs: int, most: int = limits.MAX
 
 def work_fits(program: ir.Program, domain: Domain, programs: int, most: int) -> bool:
     """An estimate from a few fixed points. It can refuse work; it decides nothing."""
-    steps_a_run = most // (domain.most_points * programs) - program_size(program)
+    where_steps = program_size(domain.where) if domain.where else 0
+    steps_a_run = (most // domain.most_points - where_steps) // programs - program_size(program)
     entries_left = steps_a_run // _NODES_A_LOOP_ENTRY * len(_PROBES)
     if entries_left >= (programs + 1) * LOOP_BUDGET * len(_PROBES) // programs:
         return True

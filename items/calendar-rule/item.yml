@@ -1,4 +1,4 @@
-# Left to itself, the choice favours garbled arithmetic. These are slips that people make.
+# Slips that people make with dates.
 pin:
   - days_in-fcfbbb # forgets the rule of 400 years
   - days_in-4f2469 # gives August 30 days

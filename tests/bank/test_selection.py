@@ -82,3 +82,17 @@ def test_a_mistyped_id_gets_a_suggestion_and_a_stale_one_does_not(verdicts):
     mistyped, stale = Selection(veto=(name[:-1] + "z", name[:-4] + "zzzz")).problems(verdicts)
     assert f"did you mean `{name}`?" in mistyped
     assert "lists the ids" in stale
+
+
+def test_pins_use_up_their_band_s_turns(verdicts):
+    easy = tuple(v.mutant.id for v in verdicts if v.band is Band.TOO_EASY and v.group == v.mutant.id)[:2]
+    bands = [v.band for v in Selection(pin=easy).choose(verdicts)]
+    assert bands.count(Band.TOO_EASY) == [v.band for v in Selection().choose(verdicts)].count(Band.TOO_EASY)
+
+
+def test_a_band_moves_on_to_another_statement_and_prefers_slips_that_people_make():
+    text = "fn f(a: int) -> int { if a <= 0 { return 0; } return a - 0; } domain f { a: 0..=9; }"
+    chosen = Selection(publish=3).choose(decide(spec_of(text)).verdicts)
+    first, second = (v.mutant for v in chosen if v.band is Band.EQUIVALENT)
+    assert first.statement != second.statement
+    assert not any(symbol in v.mutant.change[1] for v in chosen for symbol in "*/%")

@@ -143,3 +143,10 @@ def test_a_sound_domain_draws_no_warning():
         ).warnings
         == ()
     )
+
+
+def test_a_costly_where_counts_toward_the_limit_on_work():
+    chain = "".join(f"fn g{n + 1}(a: int) -> int {{ return g{n}(g{n}(a)); }}" for n in range(11))
+    text = "fn g0(a: int) -> int { return a + 1; } fn f(a: int) -> int { return a; }" + chain
+    with pytest.raises(BadInput, match="limit on total work"):
+        decide(spec_of(text + "domain f { a: 0..250_000_000; where g11(a) > 0; }"))
