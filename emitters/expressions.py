@@ -152,7 +152,12 @@ class Expressions:
         form = self._form(operation, nodes, operands)
         if form.when is not When.LITERAL_INDEX:
             operands = [self._lent(node, code) for node, code in zip(nodes, operands, strict=True)]
-        code = self._fill(form.template, operands)
+        template, spread = form.template, self._syntax.spread
+        for n, node in enumerate(nodes):
+            if spread and f"{spread}{{{n}}}" in template and isinstance(node, ir.Array) and node.elements:
+                template = template.replace(f"{spread}{{{n}}}", f"{{{n}}}")
+                operands[n] = self._atom(self._elements(operands[n]))
+        code = self._fill(template, operands)
         return replace(code, values=values) if form.exact or values.within(self._whole) else code
 
     def _is_exact(self, values: Interval) -> bool:
@@ -183,9 +188,12 @@ class Expressions:
         if node.type is not Type.ARRAY or self._is_lent(node) or self._syntax.lent == "{0}":
             return code
         if isinstance(node, ir.Array):
-            elements = code.text.removeprefix(self._syntax.array.split("{0}")[0])[:-1]
-            return self._atom(self._syntax.lent_array.format(elements))
+            return self._atom(self._syntax.lent_array.format(self._elements(code)))
         return self._fill(self._syntax.lent, [code])
+
+    def _elements(self, literal: _Code) -> str:
+        opening, closing = self._syntax.array.split("{0}")
+        return literal.text.removeprefix(opening).removesuffix(closing)
 
     def _call(self, node: ir.Call) -> _Code:
         arguments = [self._lent(argument, self._value(argument)).text for argument in node.arguments]

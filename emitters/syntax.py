@@ -51,12 +51,13 @@ class Syntax:
     # By IMP's operator or built-in; the first form that applies is used. See `COMMON_OPERATIONS`.
     operations: Operations
     exact_bits: int | None = None  # magnitudes below 2**this are exact; None if all are
-    wrapping_multiply: str = ""  # for a product that is past `exact_bits`; it wraps its operands too
+    wrapping_multiply: str = ""  # for a product past `exact_bits`; it must wrap to this very width
 
     booleans: tuple[str, str] = ("false", "true")
     integer: str = "{0}"
     character: str = 'ord("{0}")'
     array: str = "[{0}]"
+    spread: str = ""  # splices an array into a literal; a literal's own elements are written in its place
     lone_empty_array: str = "[]"  # on the left of a comparison, where nothing gives its type
     copy: str  # an array variable, as a value that can be changed on its own
     lent: str = "{0}"  # an array that is passed to a function

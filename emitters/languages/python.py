@@ -5,12 +5,17 @@ from emitters.syntax import COMMON_NAMES, COMMON_OPERATIONS, Form, Syntax, When,
 _RESERVED = f"""{COMMON_NAMES} False None True and as assert async await class def del elif except finally from
     global import is lambda nonlocal not or pass raise try with yield list range Exception IndexError
     LoopBoundError"""
+# A spec may be written in ways that ruff would simplify; the emitter keeps the spec's shape.
+_HEADER = """\
+# ruff: noqa: B002, E712, E741, E743, F841, PLE0643, PLR0124, PLR0133, PLR1716, PLR1730, PLW0127
+# ruff: noqa: RUF100, SIM102, SIM103, SIM114, SIM201, SIM202, SIM208, SIM220, SIM221, SIM222, SIM223
+"""
 
 
 def syntax(width: int) -> Syntax:
     # fmt: off
     return Syntax(
-        name="python", label="Python", extension="py", reserved=frozenset(_RESERVED.split()),
+        name="python", label="Python", extension="py", header=_HEADER, reserved=frozenset(_RESERVED.split()),
         helpers=runtime("python.txt", width=width),
         types={Type.INT: "int", Type.BOOL: "bool", Type.ARRAY: "list[int]"}, lent_type="list[int]",
         precedence=(("or",), ("and",), ("not {0}",), COMPARISONS, ("|",), ("^",), ("&",), ("<<", ">>"),
@@ -26,7 +31,7 @@ def syntax(width: int) -> Syntax:
             "store": (Form("{0}[{1}] = {2}", When.LITERAL_INDEX), "put({0}, {1}, {2})"),
             "append": "[*{0}, {1}]", "concat": "{0} + {1}", "repeat": "[{0}] * {1}",
         },
-        booleans=("False", "True"), copy="{0}.copy()", own_parameter="{0} = {0}.copy()",
+        booleans=("False", "True"), spread="*", copy="{0}.copy()", own_parameter="{0} = {0}.copy()",
         function="def {name}({parameters}) -> {type}:", between_functions=2,
         let="{name} = {value}", let_literal="{name} = {value}", statement="{0}", last_return="return {0}",
         if_="if {0}:", else_if="elif {0}:", else_="else:", end=None, empty_block="pass",

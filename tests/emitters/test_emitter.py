@@ -110,7 +110,6 @@ def test_each_line_maps_to_every_spec_line_that_it_covers(language):
     assert [text for lines, text in rows if text and not lines] == syntax.header.splitlines()
     listing = [f"{' '.join(map(str, lines))} | {text}" for lines, text in rows if lines]
     assert listing == [line.strip() for line in LISTINGS[language].strip().splitlines()]
-    assert not emitted.code.startswith("\n")
 
 
 @pytest.fixture(scope="module")

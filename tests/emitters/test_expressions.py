@@ -35,7 +35,8 @@ AT_32 = [
     ("xs[1:]", "xs[1:]", "xs.slice(1)", "slice_from(xs, 1)"),
     ("xs[:a]", "slice_of(xs, 0, a)", SAME, SAME),
     ("append(xs, a)", "[*xs, a]", "[...xs, a]", "append(xs, a)"),
-    ("concat(xs, [a])", "xs + [a]", "[...xs, ...[a]]", "concat(xs, &[a])"),
+    ("concat(xs, [a])", "xs + [a]", "[...xs, a]", "concat(xs, &[a])"),
+    ("append([a, 1], b)", "[a, 1, b]", SAME, "append(&[a, 1], b)"),
     ("repeat(a, b & 3)", "[a] * (b & 3)", "repeat(a, b & 3)", SAME),
     ("a & 1 == 0", "a & 1 == 0", "(a & 1) === 0", "a & 1 == 0"),
     ("(a < b) == p", "(a < b) == p", "(a < b) === p", "(a < b) == p"),
@@ -57,6 +58,12 @@ AT_64 = [
     ("a << b", "shl(a, b)", SAME, SAME),
 ]
 AT_8 = [
+    (
+        "a * a * a * a * a * a * a * b",
+        "wrap(a * a * a * a * a * a * a * b)",
+        "wrap(wrap(a * a * a * a * a * a * a) * b)",
+        "wrap(a * a * a * a * a * a * a * b)",
+    ),
     ("a * b", "wrap(a * b)", SAME, SAME),
     ("len(xs) + 1", "wrap(len(xs) + 1)", "wrap(xs.length + 1)", "wrap(len(xs) + 1)"),
 ]

@@ -80,6 +80,7 @@ def every_operator(width):
     )
     body = f"""
         let r = [{results}, {shifts}, -a, abs(a), a * b * a - b * b, (a + b) * (a - b), max(a, 0) - 1 + min(b, 1)];
+        r = append(r, {" * ".join("ab" * 5)});  # past what any carrier holds exactly
         if b != 0 {{ r = concat(r, [a / b, a % b, (a + 1) / b, a / 3 * 3]); }}
         return concat(r, xs[a:b]);"""
     return program_of(body, width, result="[int]")
@@ -135,9 +136,9 @@ def test_no_mutant_makes_a_comparison_that_the_type_checker_refuses(width, tmp_p
 def without_lines(language, start, monkeypatch):
     """Takes the lint header out of a table, and returns it."""
     syntax, lines = LANGUAGES[language](32), re.compile(rf"^{re.escape(start)}.*\n", re.MULTILINE)
-    bare = replace(syntax, header=lines.sub("", syntax.header), helpers=lines.sub("", syntax.helpers))
+    bare = replace(syntax, header=lines.sub("", syntax.header))
     monkeypatch.setitem(LANGUAGES, language, lambda _: bare)
-    return "".join(lines.findall(syntax.header + syntax.helpers))
+    return "".join(lines.findall(syntax.header))
 
 
 def test_every_rule_that_ruff_is_told_to_pass_over_can_arise(tmp_path, monkeypatch):
