@@ -69,6 +69,14 @@ class Checker:
         for token, kind in zip(names, types, strict=True):
             self._declare(token, kind)
         body = self._block(body_tree)
+        if (
+            sum(isinstance(n, ir.Branch | ir.For | ir.While) for n in ir.walk(body))
+            > limits.MAX_FUNCTION_BRANCHES
+        ):
+            problem = (
+                f"more than the limit of {limits.MAX_FUNCTION_BRANCHES} branches and loops in one function"
+            )
+            self._error(name, problem, "move some into a function of their own")
         if not _returns(body):
             fix = "end it with a `return`; one inside a loop, or in an `if` without `else`, does not count"
             self._error(parts(body_tree)[-1], f"`{name}` can reach its end without returning", fix)

@@ -6,6 +6,7 @@ MAX_EXPRESSION_DEPTH = 90  # emitted Python may take two brackets a level, and C
 MAX_BLOCK_DEPTH = 40
 MAX_LOOP_DEPTH = 18  # CPython stops at 20
 MAX_BRANCHES = 300  # the targets' compilers recurse along an `else if` chain
+MAX_FUNCTION_BRANCHES = 900  # deno gives up on a much longer flow of control
 MAX_PARAMETERS = 64
 MAX_CALL_DEPTH = 50
 MAX_EXPANDED_NODES = 50_000  # the budget counts loops, so calls need a bound of their own

@@ -1,10 +1,7 @@
 """Times whole processes, and prints a figure beside its target."""
 
-import os
 import subprocess
 import sys
-import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,18 +16,22 @@ class Run:
     stderr: str
 
 
+# A child's peak memory starts at its parent's, so a fresh, small process does the measuring.
+_MEASURE = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(f"\\n{time.perf_counter() - start} {usage.ru_maxrss * 1024 / 1e6}", end="", file=sys.stderr)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
 def run(*command, cwd=None):
-    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
-        start = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), cwd=cwd, stdout=out, stderr=err)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        out.seek(0)
-        err.seek(0)
-        done = Run(seconds, usage.ru_maxrss * 1024 / 1e6, out.read(), err.read())
-    assert process.returncode == 0, f"{command} failed: {done.stderr[-2000:]}"
-    return done
+    measured = [sys.executable, "-S", "-c", _MEASURE, *map(str, command)]
+    done = subprocess.run(measured, cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, f"{command} failed: {done.stderr[-2000:]}"
+    stderr, _, figures = done.stderr.rpartition("\n")
+    return Run(*map(float, figures.split()), done.stdout, stderr)
 
 
 def median_run(*command, cwd=None, times=5):

@@ -111,3 +111,9 @@ def test_a_file_at_the_size_limit_is_read_and_a_larger_one_is_refused(tmp_path):
 def test_an_array_literal_is_no_longer_than_the_budget_allows(width, longest):
     assert spec_of(f"width {width};" + spec(f"return len([{'a,' * longest}]);")).program.width == width
     assert f"limit of {longest:,}" in refusal(f"width {width};" + spec(f"return len([{'a,' * longest}a]);"))
+
+
+def test_branches_are_limited_in_a_whole_function_too():
+    text = "fn f(a: int) -> int {" + "if a == MAX { }" * 901 + "return a; } domain f { a: 0; }"
+    with pytest.raises(BadInput, match="900 branches and loops in one function"):
+        spec_of(text)

@@ -128,16 +128,17 @@ class Body:
                 self._expression(node.value)
                 self._emit("br $return")
             case ir.If():
+                self._emit("block $chosen")
                 for branch in node.branches:
-                    self._expression(branch.condition)
-                    self._emit("if")
+                    self._emit("block $otherwise")
+                    self._jump(branch.condition, False, "$otherwise")
                     self._mark(branch.at, "true")
                     self._block(branch.body)
-                    self._emit("else")
+                    self._emit("br $chosen end")
                 self._mark(node.branches[-1].at, "false")
                 if node.otherwise:
                     self._block(node.otherwise)
-                self._emit("end " * len(node.branches))
+                self._emit("end")
             case ir.Let():
                 self._expression(node.value)
                 self._declare(node.name, node.value.type, owns_buffer=node.value.type is Type.ARRAY)
@@ -151,6 +152,22 @@ class Body:
                 self._loop(node)
             case _:
                 self._emit("br $break" if isinstance(node, ir.Break) else "br $continue")
+
+    def _jump(self, condition: ir.Expression, when: bool, label: str) -> None:
+        """Cranelift would compute each `&&` and `||` as a value, and then test that again."""
+        match condition:
+            case ir.Unary():
+                self._jump(condition.operand, not when, label)
+            case ir.Binary(operator="&&" | "||"):
+                deciding = condition.operator == "||"  # the value of the left side that settles the whole
+                settled = f"$settled{len(self._out)}"
+                self._emit(f"block {settled}")
+                self._jump(condition.left, deciding, label if deciding == when else settled)
+                self._jump(condition.right, when, label)
+                self._emit("end")
+            case _:
+                self._expression(condition)
+                self._emit(f"br_if {label}" if when else f"i32.eqz br_if {label}")
 
     def _assign(self, node: ir.Assign) -> None:
         value = node.value
@@ -173,8 +190,7 @@ class Body:
         else:
             counter = self._local(word)
             self._emit(f"{word}.const 0 local.set {counter} block $break loop $turn")
-            self._expression(node.condition)
-            self._emit("i32.eqz br_if $break")
+            self._jump(node.condition, False, "$break")
             self._emit(f"local.get {counter} {word}.const {node.bound} {word}.eq br_if $LOOP_BOUND")
         self._emit(
             "local.get $fuel i32.eqz br_if $OVER_BUDGET local.get $fuel i32.const 1 i32.sub local.set $fuel"

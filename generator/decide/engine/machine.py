@@ -39,6 +39,10 @@ class Compiled:
     def __init__(self, original: ir.Program, others: Mapping[str, ir.Program]) -> None:
         self.original, self.word = original, Word.for_width(original.width)
         self.programs = {ORIGINAL: original, **others}
+        gives_arrays = original.entry.result is ir.Type.ARRAY
+        assert gives_arrays or not any(map(self.stride, others)), (
+            "the logs are sized for the original's outcomes"
+        )
         self.marks: Marks = {}
         self.memory_end = 0
         size = expanded_sizes({f.name: f for f in original.functions})[original.entry_name]
