@@ -12,6 +12,7 @@ from generator.imp.diagnostics import Source
 from generator.imp.interpreter import Interpreter
 from generator.imp.points import points_of
 from generator.imp.spec import load_spec, parse_spec
+from tests.items.contest_oracles import CONTEST_ORACLES
 from tests.items.oracles import ORACLES
 from tests.support.cli import ROOT
 
@@ -25,7 +26,7 @@ def decided(name):
 
 
 def test_every_item_has_an_oracle():
-    assert [folder.name for folder in item_folders(ITEMS)] == sorted(ORACLES)
+    assert [folder.name for folder in item_folders(ITEMS)] == sorted(ORACLES | CONTEST_ORACLES)
 
 
 @each_item

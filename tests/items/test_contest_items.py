@@ -1,0 +1,124 @@
+"""The contest items that ship: each does what its brief says, and can supply every kind of question."""
+
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+
+import pytest
+
+from generator.bank.item import load_item
+from generator.decide.bands import Band
+from generator.decide.decision import decide
+from generator.decide.stability import check_stability
+from generator.imp.diagnostics import Source
+from generator.imp.interpreter import Interpreter
+from generator.imp.points import points_of
+from generator.imp.spec import load_spec, parse_spec
+from generator.imp.values import Budget
+from tests.items.contest_oracles import CONTEST_ORACLES
+from tests.support.cli import ROOT
+
+ITEMS = ROOT / "items"
+each_item = pytest.mark.parametrize("name", CONTEST_ORACLES)
+
+
+@cache
+def decided(name):
+    return decide(load_spec(ITEMS / name))
+
+
+@cache
+def outcomes(name):
+    spec = decided(name).spec
+    interpreter = Interpreter(spec.program)
+    return {point: interpreter.run(point) for point in points_of(spec.domain)}
+
+
+def drawable(name):
+    veto = load_item(ITEMS / name).selection.veto
+    return [v for v in decided(name).verdicts if v.band is not Band.UNDECIDED and v.mutant.id not in veto]
+
+
+def survivors(name):
+    """The mutants that are wrong, yet pass every public test."""
+    return [verdict for verdict in drawable(name) if verdict.differing and verdict.killed_by == 0]
+
+
+def five_points_apart(rates):
+    """How many of the rates can be chosen with at least five points between any two."""
+    chosen = []
+    for rate in sorted(rates):
+        if not chosen or rate - chosen[-1] >= Fraction(5, 100):
+            chosen.append(rate)
+    return len(chosen)
+
+
+@each_item
+def test_the_spec_does_what_the_brief_says_at_every_point(name):
+    oracle = CONTEST_ORACLES[name]
+    assert len(outcomes(name)) == decided(name).points
+    for point, outcome in outcomes(name).items():
+        assert outcome == oracle(*point), point
+    for test in decided(name).spec.tests:
+        assert test.expected == oracle(*test.arguments), test.arguments
+
+
+@each_item
+def test_the_domain_is_small_and_draws_no_warning(name):
+    decision = decided(name)
+    assert 500 <= decision.points <= 2_500
+    assert decision.warnings == ()
+
+
+@each_item
+def test_the_public_tests_are_few_and_pass(name):
+    decision = decided(name)
+    assert 2 <= len(decision.spec.tests) <= 3
+    assert decision.failed_tests == ()
+
+
+@each_item
+def test_equivalent_mutants_hold_on_a_much_larger_stated_domain(name):
+    decision = decided(name)
+    log = check_stability(decision)
+    assert (log.origin, log.unstable) == ("stated", {})
+    assert 8 * decision.points <= log.points <= 100_000
+
+
+@each_item
+def test_several_outcomes_recur(name):
+    assert sum(points >= 3 for points in Counter(outcomes(name).values()).values()) >= 5
+
+
+@each_item
+def test_three_kinds_of_rewrite_offer_both_answers(name):
+    harmless = {verdict.mutant.rewrite for verdict in drawable(name) if verdict.band is Band.EQUIVALENT}
+    harmful = {verdict.mutant.rewrite for verdict in survivors(name)}
+    assert len(harmless & harmful) >= 3
+
+
+@each_item
+def test_two_distinct_debug_mutants_pass_the_public_tests(name):
+    assert len({verdict.group for verdict in survivors(name) if verdict.band is Band.DEBUG}) >= 2
+
+
+@each_item
+def test_four_mutants_can_be_ranked(name):
+    points = decided(name).points
+    assert five_points_apart(Fraction(v.differing, points) for v in drawable(name) if v.differing) >= 4
+
+
+@pytest.mark.parametrize("name", ["bankers-rounding", "timeslice-rota"])
+def test_four_implementations_can_be_ranked(name):
+    text, expected = decided(name).spec.source.text, outcomes(name)
+    declarations = text[text.index("\ndomain ") :]
+    rates = []
+    for file in (ITEMS / name / "implementations").glob("*.imp"):
+        rival = parse_spec(Source(file.name, file.read_text(encoding="utf-8") + declarations))
+        interpreter = Interpreter(rival.program)
+        got = {point: interpreter.run(point) for point in expected}
+        assert Budget.EXCEEDED not in got.values(), file.name
+        assert all(interpreter.run(test.arguments) == test.expected for test in rival.tests), file.name
+        rates.append(Fraction(sum(got[point] != expected[point] for point in expected), len(expected)))
+    assert len(rates) == 5
+    assert five_points_apart(rates) >= 4
