@@ -8,6 +8,12 @@ plugins:
   - search
   - veritem:
       items_dir: items
+      phase: practice  # then `sealed` to publish the paper, and `revealed` to publish its key and the scores
+      paper:
+        name: round-1  # a new name draws a new paper
+        title: Contest paper
+        questions: {predict: 8, equivalence: 8, detect: 8, rank: 2, debug: 2}
+        weights: {predict: 1, equivalence: 1, detect: 1, rank: 1, debug: 1}
 
 nav:
   - Home: index.md
@@ -21,6 +27,7 @@ nav:
       - The IMP language: reference/language.md
       - Items: reference/items.md
       - How mutants are decided: reference/deciding.md
+      - Contests: reference/contests.md
       - Commands: reference/commands.md
       - Limits: reference/limits.md
       - Compatibility: reference/compatibility.md

@@ -1,11 +1,10 @@
-"""Finds the project that a command is run in, and its items."""
+"""Finds the project that a command is run in, and its settings."""
 
 from pathlib import Path
 
 from generator.errors import BadInput
 
 CONFIG_FILE = "mkdocs.yml"
-_DEFAULT_ITEMS = "items"
 
 
 def find_project() -> Path:
@@ -20,8 +19,8 @@ def find_project() -> Path:
     )
 
 
-def items_folder(project: Path) -> Path:
-    """The plugin's `items_dir`, read without starting the plugin."""
+def plugin_options(project: Path) -> dict[str, object]:
+    """What stands under `veritem` in the configuration, read without starting the plugin."""
     from mkdocs.exceptions import MkDocsException
     from mkdocs.utils.yaml import yaml_load  # it knows `INHERIT` and `!ENV`
 
@@ -32,5 +31,5 @@ def items_folder(project: Path) -> Path:
         raise BadInput(f"{project / CONFIG_FILE}: is not a valid configuration: {error}") from None
     for entry in plugins if isinstance(plugins, list) else [plugins]:
         if isinstance(entry, dict) and isinstance(options := entry.get("veritem"), dict):
-            return project / str(options.get("items_dir") or _DEFAULT_ITEMS)
-    return project / _DEFAULT_ITEMS
+            return options
+    return {}

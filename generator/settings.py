@@ -39,6 +39,11 @@ _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.valu
 Model = TypeVar("Model", bound=BaseModel)
 
 
+def folded(value: object) -> object:
+    """Lets a keyword be typed in any letter case."""
+    return value.lower() if isinstance(value, str) else value
+
+
 def read_settings(path: Path, model: type[Model]) -> Model:
     text = read_text(path, MAX_SETTINGS_BYTES).replace("\u00a0", " ")  # pasted from a web page
     try:

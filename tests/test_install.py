@@ -16,6 +16,7 @@ from pathlib import Path
 
 import pytest
 
+from generator.bank.item import load_item
 from tests.publish.projects import contents
 
 CHECKOUT = Path(__file__).parent.parent
@@ -71,7 +72,8 @@ def install(requirement, source, tmp_path):
 def require_clean_build(veritem, project):
     messages = run(veritem, "build", cwd=project).stderr
     assert re.fullmatch(r"Built .*\nTime by stage: .*\n", messages), messages
-    items = [f"items/{item.name}/audit/index.html" for item in (project / "items").iterdir()]
+    practice = [item for item in (project / "items").iterdir() if not load_item(item).is_contest]
+    items = [f"items/{item.name}/audit/index.html" for item in practice]
     for file in ("index.html", "assets/veritem.css", "hutter/index.html", *items):
         assert (project / "site" / file).is_file()
 

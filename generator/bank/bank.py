@@ -16,14 +16,21 @@ from generator.stopwatch import Stopwatch
 
 
 @dataclass(frozen=True)
+class ContestItem:
+    item: Item
+    record: ItemRecord
+
+
+@dataclass(frozen=True)
 class CheckedBank:
-    records: tuple[ItemRecord, ...]
+    practice: tuple[ItemRecord, ...]
+    contest: tuple[ContestItem, ...]  # kept apart, so that no page is made of one by accident
     reused: int  # how many came from the cache
     seconds: dict[str, float]  # by stage, summed over the items
 
 
 def check_bank(items: Path, cache: Path) -> CheckedBank:
-    loaded = _load_all(items)
+    loaded = load_bank(items)
     store = Cache(cache / "items", ItemRecord)
     keys = {item: store.key(item.source.text, repr(item.selection)) for item in loaded}
     found = {item: store.get(key) for item, key in keys.items()}
@@ -42,17 +49,22 @@ def check_bank(items: Path, cache: Path) -> CheckedBank:
     if failures:
         raise combined(failures)
     store.drop_unused()
-    records = (
-        record.model_copy(
+    records = {
+        item: record.model_copy(
             update={"name": item.path.name, "title": loaded[item].title, "brief": loaded[item].body}
         )
         for item, record in found.items()
         if record
+    }
+    return CheckedBank(
+        practice=tuple(record for item, record in records.items() if not item.is_contest),
+        contest=tuple(ContestItem(item, record) for item, record in records.items() if item.is_contest),
+        reused=len(loaded) - len(stale),
+        seconds=dict(seconds),
     )
-    return CheckedBank(tuple(records), len(loaded) - len(stale), dict(seconds))
 
 
-def _load_all(items: Path) -> dict[Item, Brief]:
+def load_bank(items: Path) -> dict[Item, Brief]:
     """Finds what is quick to find before any slow check starts."""
     folders = item_folders(items)
     if problems := [problem for folder in folders for problem in problems_in_files(folder)]:

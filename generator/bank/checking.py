@@ -1,11 +1,12 @@
 """Checks one item whole. `check_item` reads from top to bottom as the pipeline."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from emitters import ir
 from generator.bank.brief import read_brief
-from generator.bank.item import SETTINGS_FILE, Item, read_selection
+from generator.bank.item import SETTINGS_FILE, Item, load_item, read_item_settings
 from generator.decide import workload
 from generator.decide.bands import Band
 from generator.decide.decision import Decision, Verdict, decide
@@ -14,7 +15,7 @@ from generator.decide.stability import StabilityLog, check_stability
 from generator.errors import BadInput, CheckFailed, CouldNotCheck, VeritemError
 from generator.imp import limits
 from generator.imp.points import points_of
-from generator.imp.spec import Spec, load_spec, parse_spec
+from generator.imp.spec import Spec, load_spec, parse_implementation, parse_spec
 from generator.progress import progress
 from generator.stopwatch import Stopwatch
 from generator.targets.agreement import Agreement, assert_agreement
@@ -33,13 +34,24 @@ class Checked:
 
 def problems_in_files(folder: Path, needs_brief: bool = True) -> list[VeritemError]:
     """What reading alone can find. A fault in one file does not hide those in the others."""
-    problems: list[VeritemError] = []
-    for read in (load_spec, read_selection, *([read_brief] if needs_brief else [])):
+    problems: dict[str, VeritemError] = {}
+    for read in (
+        load_spec,
+        read_item_settings,
+        _parse_implementations,
+        *([read_brief] if needs_brief else []),
+    ):
         try:
             read(folder)
         except BadInput as error:
-            problems.append(error)
-    return problems
+            problems.setdefault(str(error), error)
+    return list(problems.values())
+
+
+def _parse_implementations(folder: Path) -> None:
+    item = load_item(folder)
+    for source in item.implementations:
+        parse_implementation(source, parse_spec(item.source))
 
 
 def check_item(item: Item, every_mutant: bool, stopwatch: Stopwatch) -> Checked:
@@ -57,7 +69,8 @@ def check_item(item: Item, every_mutant: bool, stopwatch: Stopwatch) -> Checked:
         return Checked(decision, published, stability, None, CheckFailed("\n".join(failures)))
     shown = [v for v in decision.verdicts if v.band is not Band.UNDECIDED] if every_mutant else published
     try:
-        agreement = cross_check(decision, shown, stopwatch)
+        rivals = {name_of(v): (v.mutant.program, v.differing or 0) for v in shown}
+        agreement = cross_check(spec, decision.points, rivals, stopwatch)
     except (CheckFailed, CouldNotCheck) as error:
         return Checked(decision, published, stability, None, type(error)(f"{item.source.name}: {error}"))
     return Checked(decision, published, stability, agreement, None)
@@ -73,19 +86,17 @@ def _check_limits(spec: Spec, mutants: int) -> None:
     )
 
 
-def cross_check(decision: Decision, verdicts: Sequence[Verdict], stopwatch: Stopwatch) -> Agreement:
-    """Holds the three languages to the reference interpreter, and then the engine's counts too."""
-    spec = decision.spec
-    programs = {THE_ORIGINAL: spec.program} | {
-        name_of(verdict): verdict.mutant.program for verdict in verdicts
-    }
+def cross_check(
+    spec: Spec, points: int, rivals: Mapping[str, tuple[ir.Program, int]], stopwatch: Stopwatch
+) -> Agreement:
+    """Holds the three languages to the reference interpreter, and then the engine's counts too: of the
+    domain's `points`, and of those where each rival differs."""
+    programs = {THE_ORIGINAL: spec.program} | {name: program for name, (program, _) in rivals.items()}
     workload.check_work(spec, spec.domain, len(programs), limits.MAX_CROSS_CHECKED_WORK)
-    with progress(
-        f"Running {len(programs):,} programs in each language", decision.points * len(programs)
-    ) as advance:
+    with progress(f"Running {len(programs):,} programs in each language", points * len(programs)) as advance:
         agreement = assert_agreement(programs, points_of(spec.domain), stopwatch, advance)
-    counts = [("the domain's points", decision.points, agreement.points)]
-    counts += [(name_of(v), v.differing or 0, agreement.differing[name_of(v)]) for v in verdicts]
+    counts = [("the domain's points", points, agreement.points)]
+    counts += [(name, differing, agreement.differing[name]) for name, (_, differing) in rivals.items()]
     for what, by_engine, by_reference in counts:
         if by_engine != by_reference:
             raise CheckFailed(

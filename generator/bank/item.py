@@ -10,6 +10,7 @@ from generator.imp.diagnostics import Source
 from generator.imp.spec import SPEC_FILE, read_source
 
 SETTINGS_FILE = "item.yml"
+IMPLEMENTATIONS_FOLDER = "implementations"
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 
 
@@ -18,26 +19,32 @@ class Item:
     path: Path  # its folder, or the lone spec
     source: Source
     selection: Selection
+    is_contest: bool = False
+    implementations: tuple[Source, ...] = ()  # written on their own, for a `rank` question
 
 
 def load_item(path: Path) -> Item:
     if path.name == SPEC_FILE and path.is_file():
         path = path.parent
-    return Item(path, read_source(path), read_selection(path) if path.is_dir() else Selection())
+    if not path.is_dir():
+        return Item(path, read_source(path), Selection())
+    files = sorted((path / IMPLEMENTATIONS_FOLDER).glob("[!._]*.[iI][mM][pP]"))
+    return Item(path, read_source(path), *read_item_settings(path), tuple(map(read_source, files)))
 
 
-def read_selection(folder: Path) -> Selection:
+def read_item_settings(folder: Path) -> tuple[Selection, bool]:
+    """Which mutants to publish, and whether it is a contest item."""
     for file in folder.iterdir():
-        # Settings that were ignored in silence could publish what the author vetoed.
+        # Settings that were ignored in silence could publish a contest item.
         if file.name != SETTINGS_FILE and file.name.lower() in ("item.yml", "item.yaml", "item.yml.txt"):
             raise BadInput(f"{file}: is not read; name it {SETTINGS_FILE}")
     if not (folder / SETTINGS_FILE).exists():
-        return Selection()
+        return Selection(), False
     from generator.bank.item_settings import ItemSettings  # pydantic is slow to import
     from generator.settings import read_settings
 
     settings = read_settings(folder / SETTINGS_FILE, ItemSettings)
-    return Selection(settings.publish, settings.pin, settings.veto)
+    return Selection(settings.publish, settings.pin, settings.veto), settings.use == "contest"
 
 
 def item_folders(items: Path) -> list[Path]:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from generator.bank.selection import DEFAULT_MOST_PUBLISHED
-from generator.settings import Settings
+from generator.settings import Settings, folded
 
 
 def _as_list(value: object) -> object:
@@ -26,6 +26,7 @@ _Ids = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 
 class ItemSettings(Settings):
     format_version: Literal[1] = 1
+    use: Annotated[Literal["practice", "contest"], BeforeValidator(folded)] = "practice"
     publish: _Count = DEFAULT_MOST_PUBLISHED
     pin: _Ids = ()
     veto: _Ids = ()

@@ -3,15 +3,15 @@
 import hashlib
 import json
 
+from emitters import ir
 from generator import __version__
 from generator.bank import records
 from generator.bank.checking import THE_ORIGINAL, Checked, name_of
 from generator.bank.report import report
 from generator.bank.selection import Selection
-from generator.decide.decision import Verdict
 from generator.imp.interpreter import Interpreter
 from generator.imp.spec import SPEC_FILE
-from generator.imp.values import as_imp, call_as_imp
+from generator.imp.values import Arguments, as_imp, call_as_imp
 from generator.targets.agreement import Agreement
 
 
@@ -47,7 +47,9 @@ def item_record(checked: Checked, selection: Selection) -> records.ItemRecord:
         mutants=tuple(records.MutantRecord.model_validate({"stable": None, **row}) for row in rows),
         published=tuple(
             records.PublishedMutant(
-                id=v.mutant.id, listings=listings(agreement, name_of(v)), evidence=evidence(v)
+                id=v.mutant.id,
+                listings=listings(agreement, name_of(v)),
+                evidence=evidence(spec.program, v.mutant.program, v.witness),
             )
             for v in checked.published
         ),
@@ -76,16 +78,11 @@ def listings(agreement: Agreement, program: str) -> tuple[records.Listing, ...]:
     )
 
 
-def evidence(verdict: Verdict) -> records.Evidence | None:
-    if verdict.witness is None:
+def evidence(original: ir.Program, rival: ir.Program, witness: Arguments | None) -> records.Evidence | None:
+    if witness is None:
         return None
-    mutant = verdict.mutant
-    original, changed = (
-        as_imp(Interpreter(p).run(verdict.witness)) for p in (mutant.original, mutant.program)
-    )
-    return records.Evidence(
-        call=call_as_imp(mutant.original.entry_name, verdict.witness), original=original, mutant=changed
-    )
+    expected, got = (as_imp(Interpreter(program).run(witness)) for program in (original, rival))
+    return records.Evidence(call=call_as_imp(original.entry_name, witness), original=expected, mutant=got)
 
 
 def stability_record(checked: Checked) -> records.StabilityRecord:

@@ -16,28 +16,37 @@ from generator.project import find_project
     help="Where to write the site, instead of the site_dir of mkdocs.yml. "
     "It must be new, empty, or a site that Veritem built.",
 )
-def command(site_dir: Path | None) -> None:
+@click.option(
+    "--phase",
+    type=click.Choice(["practice", "sealed", "revealed"], case_sensitive=False),
+    help="Build for this phase, instead of that of mkdocs.yml.",
+)
+def command(site_dir: Path | None, phase: str | None) -> None:
     """Check every item and write the site.
 
     Run it anywhere in a project. If it fails or is interrupted, the last good site stays.
     """
     started = time.perf_counter()
     # MkDocs is slow to import, and `veritem --help` loads this module.
+    from generator.contest.settings import Phase
     from generator.publish.build import build_site
     from generator.publish.wording import counted
 
-    site = build_site(find_project(), site_dir)
-    items = site.bank.records
+    site = build_site(find_project(), site_dir, Phase(phase) if phase else None)
+    bank, contest = site.content.bank, site.content.contest
+    items = [*bank.practice, *(item.record for item in bank.contest)]
     for item in items:
         for warning in item.warnings:
             click.echo(f"{item.name}/{warning}", err=True)
-    questions = sum(len(item.published) for item in items)
-    stages = {**site.bank.seconds, "pages": site.page_seconds}
+    questions = sum(len(item.published) for item in site.content.items)
+    stages = {**bank.seconds, "pages": site.page_seconds}
     click.echo(
         f"Built {site.folder} in {time.perf_counter() - started:.1f} s: {counted(len(items), 'item')} "
-        f"({site.bank.reused} from the cache), {counted(questions, 'question')}.",
+        f"({bank.reused} from the cache), {counted(questions, 'question')}.",
         err=True,
     )
+    if contest:
+        click.echo(f"The paper is {site.content.phase}. Its commitment: {contest.commitment}", err=True)
     click.echo(
         "Time by stage: " + ", ".join(f"{name} {took:.2f} s" for name, took in stages.items()), err=True
     )

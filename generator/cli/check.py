@@ -12,10 +12,11 @@ from generator.bank.item import item_folders, load_item
 from generator.bank.recording import language_checks, stability_record
 from generator.bank.report import report
 from generator.cli.options import PATH, json_option
+from generator.contest.settings import read_project
 from generator.decide.bands import Band
 from generator.errors import BadInput, VeritemError, combined
 from generator.parallel import in_parallel
-from generator.project import find_project, items_folder
+from generator.project import find_project
 from generator.stopwatch import Stopwatch
 
 
@@ -36,7 +37,7 @@ def command(specs: tuple[Path, ...], every_mutant: bool, as_json: bool) -> None:
 
     Without a SPEC, check every item of the project. Nothing is taken from the cache.
     """
-    paths = list(specs) or item_folders(items_folder(find_project()))
+    paths = list(specs) or item_folders(read_project(find_project()).items)
     if not paths:
         raise BadInput("The project has no items. Add a folder for one, or name a SPEC.")
     failures = []

@@ -50,8 +50,11 @@ def check_domain_size(spec: Spec, domain: Domain, most: int = limits.MAX_POINTS,
         )
 
 
-def check_work(spec: Spec, domain: Domain, programs: int, most: int = limits.MAX_WORK) -> None:
-    if not work_fits(spec.program, domain, programs, most):
+def check_work(
+    spec: Spec, domain: Domain, programs: int, most: int = limits.MAX_WORK, program: ir.Program | None = None
+) -> None:
+    """The cost of a run is taken from `program`, or else from the original."""
+    if not work_fits(program or spec.program, domain, programs, most):
         problem = (
             f"running {programs:,} programs at {domain.most_points:,} points is past the limit on total work, "
             f"{most:,} steps"

@@ -65,6 +65,31 @@ def parse_spec(source: Source) -> Spec:
     return Spec(source, program, domain, stability, tests)
 
 
+def parse_implementation(source: Source, spec: Spec) -> ir.Program:
+    """Another program for the spec's brief. Of its file only the functions count; the width is the spec's."""
+    diagnostics = Diagnostics(source)
+    top_level: list[ParseTree] = parts(parse(diagnostics))
+    width, wanted = spec.program.width, spec.program.entry
+    for tree in top_level:
+        if tree.data == "width" and parts(tree)[1] != str(width):
+            diagnostics.add(position(tree), f"the item's width is {width}", "remove this line")
+    functions = _functions(
+        [tree for tree in top_level if tree.data == "function"], Literals(width, diagnostics)
+    )
+    parameters = ", ".join(f"{p.name}: {p.type.value}" for p in wanted.parameters)
+    fix = f"write it as `fn {wanted.name}({parameters}) -> {wanted.result.value}`"
+    entry = functions.get(wanted.name)
+    if entry is None:
+        raise diagnostics.stop(ir.Position(1, 1), f"there is no function `{wanted.name}`", fix)
+    if [*(p.type for p in entry.parameters), entry.result] != [
+        *(p.type for p in wanted.parameters),
+        wanted.result,
+    ]:
+        diagnostics.add(entry.at, f"`{entry.name}` does not have the types of the item's entry", fix)
+    diagnostics.raise_if_any()
+    return ir.Program(width, reachable([entry.name], functions), entry.name)
+
+
 def _width(top_level: list[ParseTree], diagnostics: Diagnostics) -> int:
     tree = next((tree for tree in top_level if tree.data == "width"), None)
     if tree is None:

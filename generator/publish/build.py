@@ -11,9 +11,10 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs.exceptions import MkDocsException
 
-from generator.bank.bank import CheckedBank
+from generator.contest.settings import Phase
 from generator.errors import BadInput
 from generator.project import CONFIG_FILE
+from generator.publish.content import SiteContent
 from generator.publish.plugin import BuildStopped, VeritemPlugin
 from generator.publish.swap import replacing, require_replaceable
 
@@ -21,21 +22,24 @@ from generator.publish.swap import replacing, require_replaceable
 @dataclass(frozen=True)
 class BuiltSite:
     folder: Path
-    bank: CheckedBank
+    content: SiteContent
     page_seconds: float
 
 
-def build_site(project: Path, site_dir: Path | None = None) -> BuiltSite:
+def build_site(project: Path, site_dir: Path | None = None, phase: Phase | None = None) -> BuiltSite:
     config_file = project / CONFIG_FILE
     with _failures_as_ours(config_file):
         config = load_config(str(config_file))
         plugin = config.plugins.get("veritem")
         if not isinstance(plugin, VeritemPlugin):
             raise BadInput(f"{config_file}: `plugins` does not list `veritem`, so no item would be checked")
+        if phase:
+            plugin.config["phase"] = phase
         site = (site_dir or Path(config.site_dir)).resolve()
         sources = {
             "the docs": Path(config.docs_dir).resolve(),
-            "the items": plugin.items_dir(config).resolve(),
+            "the items": plugin.project(config).items.resolve(),
+            "the contest's files": plugin.project(config).contest.resolve(),
         }
         require_replaceable(site, project.resolve(), sources)
 
@@ -47,7 +51,7 @@ def build_site(project: Path, site_dir: Path | None = None) -> BuiltSite:
                 build(config)
             finally:
                 config.plugins.on_shutdown()
-    return BuiltSite(site, plugin.bank, time.perf_counter() - started - plugin.checking_seconds)
+    return BuiltSite(site, plugin.site, time.perf_counter() - started - plugin.checking_seconds)
 
 
 @contextmanager

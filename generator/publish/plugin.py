@@ -1,4 +1,4 @@
-"""The MkDocs plugin: checks the items, then hands MkDocs the pages that `pages.py` makes of them."""
+"""The MkDocs plugin: checks the items, then hands MkDocs the pages that `content.py` makes of them."""
 
 import re
 import sys
@@ -16,11 +16,12 @@ from mkdocs.plugins import BasePlugin
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
+from mkdocs.utils import clean_directory
 
-from generator.bank.bank import CheckedBank, check_bank
+from generator.contest.settings import Project, project_from
 from generator.errors import BadInput, VeritemError
 from generator.publish import layout
-from generator.publish.pages import item_pages
+from generator.publish.content import SiteContent, require_public, site_content
 from generator.publish.swap import SITE_MARKER, SITE_MARKER_TEXT
 
 if TYPE_CHECKING:
@@ -46,16 +47,21 @@ class BuildStopped(Abort):
 
 
 class VeritemConfig(base.Config):  # type: ignore[no-untyped-call]
-    items_dir = config_options.Type(str, default="items")
+    # generator/contest/settings.py judges these, for the commands too.
+    format_version = config_options.Optional(config_options.Type(object))
+    items_dir = config_options.Optional(config_options.Type(object))
+    phase = config_options.Optional(config_options.Type(object))
+    paper = config_options.Optional(config_options.Type(object))
 
 
 class VeritemPlugin(BasePlugin[VeritemConfig]):  # type: ignore[no-untyped-call]
-    bank: CheckedBank
+    site: SiteContent
     checking_seconds: float  # by the clock, unlike the bank's sums over items
     _content: dict[str, layout.Content | str]  # a `str` is Markdown or an asset, as its path says
 
-    def items_dir(self, config: MkDocsConfig) -> Path:
-        return _project(config) / self.config.items_dir
+    def project(self, config: MkDocsConfig) -> Project:
+        with _stopping_the_build():
+            return project_from(_project(config), self.config)
 
     def on_config(self, config: MkDocsConfig) -> None:
         config.theme.dirs.insert(1 if config.theme.custom_dir else 0, str(_THEME))
@@ -72,21 +78,29 @@ class VeritemPlugin(BasePlugin[VeritemConfig]):  # type: ignore[no-untyped-call]
 
                 self._content |= hutter_pages(rules)
             started = time.perf_counter()
-            self.bank = check_bank(self.items_dir(config), _project(config) / ".veritem" / "cache")
+            self.site = site_content(self.project(config))
             self.checking_seconds = time.perf_counter() - started
-            self._content |= item_pages(self.bank.records)
+            self._content |= self.site.pages()
             for path in self._content:
                 if (written := Path(config.docs_dir, path)).exists():
                     raise BadInput(f"{written}: Veritem makes a file of this name itself; rename yours")
+        for warning in self.site.warnings:
+            print(warning, file=sys.stderr)
+        # `--dirty` would keep the pages of an earlier phase, and their titles in every other page's menu.
+        clean_directory(config.site_dir)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        with _stopping_the_build():
+            require_public(
+                [Path(file.abs_src_path) for file in files if file.abs_src_path], self.project(config)
+            )
         for path, content in self._content.items():
             kind = _Download if isinstance(content, bytes) else File
             source = "" if isinstance(content, layout.HtmlPage) else content
             files.append(kind.generated(config, path, content=source, inclusion=InclusionLevel.INCLUDED))
         items = [
             {escape(item.title): [layout.item_page(item), {"Audit": layout.audit_page(item)}]}
-            for item in self.bank.records
+            for item in self.site.items
         ]
         config.nav = _with_items(config.nav, items)
 
@@ -107,7 +121,7 @@ class VeritemPlugin(BasePlugin[VeritemConfig]):  # type: ignore[no-untyped-call]
         return _SITE_LINK.sub(lambda link: _resolved(link, page, files), content.html)
 
     def on_serve(self, server: "LiveReloadServer", /, *, config: MkDocsConfig, builder: object) -> None:
-        server.watch(str(self.items_dir(config)))
+        server.watch(str(self.project(config).items))
 
 
 class _Download(File):

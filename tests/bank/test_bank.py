@@ -16,7 +16,7 @@ def check(tmp_path, monkeypatch):
 
 def test_a_record_is_reused_until_the_spec_or_the_settings_change(tmp_path, check):
     folder = write_item(tmp_path / "items", settings="publish: 2")
-    (record,) = check().records
+    (record,) = check().practice
     assert (record.name, record.title, record.domain.points, len(record.published)) == (
         "clamp",
         "Clamp",
@@ -33,7 +33,7 @@ def test_a_record_is_reused_until_the_spec_or_the_settings_change(tmp_path, chec
     folder.rename(folder.with_name("moved"))
     write_item(tmp_path / "items", "moved", brief="# New\nText.")
     again = check()
-    assert (again.reused, again.records) == (
+    assert (again.reused, again.practice) == (
         1,
         (record.model_copy(update={"name": "moved", "title": "New"}),),
     )

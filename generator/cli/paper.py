@@ -1,0 +1,43 @@
+import json
+
+import click
+
+from generator.contest.contest import open_contest, stocks_of, unseal
+from generator.contest.preview import key_text, supply, supply_text
+from generator.contest.secret import SECRET_FILE
+from generator.contest.settings import read_project
+from generator.project import find_project
+
+
+@click.command("paper")
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print the supply, the paper and its key as one JSON object."
+)
+@click.option(
+    "--unseal", "unsealing", is_flag=True, help="Withdraw the seal of a paper that nobody has seen."
+)
+def command(as_json: bool, unsealing: bool) -> None:
+    """Draw the contest's paper, and preview it with its key.
+
+    This seals nothing: `veritem build --phase sealed` does.
+    """
+    project = read_project(find_project())
+    if unsealing:
+        click.echo(f"The seal is withdrawn; the paper's files are now in {unseal(project)}.", err=True)
+        return
+    had_secret = (project.contest / SECRET_FILE).exists()
+    stocks = stocks_of(project)
+    if not as_json:
+        click.echo(supply_text(stocks, project.paper))
+    contest = open_contest(project, stocks=stocks)
+    if as_json:
+        facts = {"supply": supply(stocks), "commitment": contest.commitment, "sealed": contest.sealed}
+        click.echo(json.dumps(contest.opening.model_dump(mode="json") | facts))
+    else:
+        click.echo(key_text(contest.opening))
+        state = "sealed" if contest.sealed else "not sealed yet"
+        click.echo(f"\nThe paper `{project.paper.name}` is {state}. Its commitment: {contest.commitment}")
+    if not had_secret:
+        click.echo(f"Made the secret {project.contest / SECRET_FILE}. Back it up; git ignores it.", err=True)
+    for warning in contest.warnings:
+        click.echo(warning, err=True)

@@ -1,0 +1,29 @@
+import click
+
+from generator.contest.contest import open_contest
+from generator.contest.errata import void_question
+from generator.contest.seal import read_seal
+from generator.contest.settings import read_project
+from generator.errors import BadInput
+from generator.project import find_project
+
+
+@click.command("void")
+@click.argument("question")
+@click.option("--reason", required=True, metavar="TEXT", help="The erratum that the site publishes.")
+def command(question: str, reason: str) -> None:
+    """Void a question of the sealed paper, so that it counts for nobody."""
+    project = read_project(find_project())
+    if not read_seal(project):
+        raise BadInput(
+            f"The paper `{project.paper.name}` is not sealed, so there is no need: veto the mutant instead."
+        )
+    paper = open_contest(project).opening.paper
+    try:
+        found = paper.find(question)
+    except ValueError as error:
+        raise BadInput(str(error)) from None
+    void_question(project, paper, found.id, reason)
+    click.echo(
+        f"{found.id} is void. Build the site again to publish the erratum and the new scores.", err=True
+    )

@@ -1,0 +1,86 @@
+"""The contest's settings, which stand under the `veritem` plugin in `mkdocs.yml`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, ValidationError, model_validator
+
+from generator.contest.paper import Kind
+from generator.errors import BadInput
+from generator.project import CONFIG_FILE, plugin_options
+from generator.settings import Settings, explain, folded
+
+_Count = Annotated[int, Field(ge=0, le=500, strict=True)]
+_Weight = Annotated[int, Field(ge=1, le=1000, strict=True)]
+_DEFAULT_QUESTIONS = {Kind.PREDICT: 8, Kind.EQUIVALENCE: 8, Kind.DETECT: 8, Kind.RANK: 2, Kind.DEBUG: 2}
+
+
+class Phase(StrEnum):
+    PRACTICE = "practice"
+    SEALED = "sealed"
+    REVEALED = "revealed"
+
+
+class PaperSettings(Settings):
+    name: str = Field(default="round-1", pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$", coerce_numbers_to_str=True)
+    title: str = Field(default="Contest paper", min_length=1, coerce_numbers_to_str=True)
+    questions: dict[Kind, _Count] = _DEFAULT_QUESTIONS  # a kind that is left out has none
+    weights: dict[Kind, _Weight] = Field(default_factory=dict)  # a kind that is left out weighs 1
+
+    @model_validator(mode="after")
+    def _asks_something(self) -> Self:
+        if not any(self.questions.values()):
+            raise ValueError("`questions` asks for no question of any kind")
+        return self
+
+    def count(self, kind: Kind) -> int:
+        return self.questions.get(kind, 0)
+
+    @property
+    def weights_in_use(self) -> dict[Kind, int]:
+        return {kind: self.weights.get(kind, 1) for kind in Kind if self.count(kind)}
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    items: Path
+    phase: Phase
+    paper: PaperSettings
+
+    @property
+    def cache(self) -> Path:
+        return self.root / ".veritem" / "cache"
+
+    @property
+    def contest(self) -> Path:
+        """The secret, and a folder for each paper."""
+        return self.root / "contest"
+
+    @property
+    def paper_folder(self) -> Path:
+        return self.contest / self.paper.name
+
+
+class _Options(Settings):
+    format_version: Literal[1] = 1
+    enabled: bool = True  # MkDocs gives every plugin this
+    items_dir: str = "items"
+    phase: Annotated[Phase, BeforeValidator(folded)] = Phase.PRACTICE
+    paper: PaperSettings = PaperSettings()
+
+
+def read_project(root: Path) -> Project:
+    return project_from(root, plugin_options(root))
+
+
+def project_from(root: Path, options: Mapping[str, object]) -> Project:
+    try:
+        read = _Options.model_validate({key: value for key, value in options.items() if value is not None})
+    except ValidationError as error:
+        problems = (f"{root / CONFIG_FILE}: under `veritem`: {explain(e, _Options)}" for e in error.errors())
+        raise BadInput("\n".join(problems)) from None
+    return Project(root, root / read.items_dir, read.phase, read.paper)

@@ -1,0 +1,146 @@
+"""What one contest item can supply to each kind of question. It depends on no secret."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from emitters import ir
+from emitters.emitter import emit
+from emitters.languages import LANGUAGES
+from generator.bank.bank import ContestItem
+from generator.contest.implementations import Rival, decided_implementations
+from generator.contest.paper import RANK_LABELS, WITHHOLDING, Kind
+from generator.contest.predictions import Prediction, predictions
+from generator.decide.bands import Band, band_of
+from generator.decide.decision import Decision, decide
+from generator.imp.spec import Spec, parse_spec
+
+RANK_GAP = Fraction(5, 100)
+
+
+@dataclass(frozen=True)
+class Twins:
+    """An equivalent mutant, and the defective ones that look most like it. A coin chooses which is shown."""
+
+    clean: Rival
+    defective: tuple[Rival, ...]
+
+
+@dataclass(frozen=True)
+class Stock:
+    item: ContestItem
+    spec: Spec
+    points: int
+    predictions: tuple[Prediction, ...]
+    equivalence: dict[str, tuple[Twins, ...]]  # by the kind of rewrite
+    detect: tuple[tuple[Twins, ...], ...]
+    debug: tuple[Rival, ...]
+    implementations: tuple[Rival, ...]
+    mutants: tuple[Rival, ...]
+    can_withhold: bool  # False when the printed `where` would show a part of the reference
+
+    @property
+    def name(self) -> str:
+        return self.item.record.name
+
+    def supply(self, kind: Kind) -> int:
+        if kind in WITHHOLDING and not self.can_withhold:
+            return 0
+        if kind is Kind.RANK:
+            return int(self.room_to_rank([]) >= len(RANK_LABELS))
+        counts = {Kind.DETECT: min(len(self.detect), 1), Kind.DEBUG: min(len(self.debug), 1)}
+        return {Kind.PREDICT: len(self.predictions), Kind.EQUIVALENCE: len(self.equivalence), **counts}[kind]
+
+    def apart(self, a: Rival, b: Rival) -> bool:
+        return abs(a.differing - b.differing) * RANK_GAP.denominator >= self.points * RANK_GAP.numerator
+
+    def room_to_rank(self, chosen: Sequence[Rival], among: Iterable[Rival] | None = None) -> int:
+        """The most programs, `chosen` included, whose rates are all far enough apart."""
+        taken = list(chosen)
+        rivals = (*self.implementations, *self.mutants) if among is None else among
+        for rival in sorted(rivals, key=lambda rival: rival.differing):
+            if all(self.apart(rival, other) for other in taken):
+                taken.append(rival)
+        return len(taken)
+
+
+def stock_of(item: ContestItem) -> Stock:
+    spec = parse_spec(item.item.source)
+    decision = decide(spec)
+    lengths = _usable_mutants(decision, item.item.selection.veto)
+    mutants = tuple(lengths)
+    passing = [mutant for mutant in mutants if not mutant.failed_tests]
+    debug = [mutant for mutant in mutants if band_of(mutant.differing, decision.points) is Band.DEBUG]
+    equivalence = _twins(passing, lengths, decision.points, "rewrite")
+    # A withheld program is shown with only the tests that it passes, so these may fall back on the rest.
+    detect = equivalence or next(
+        filter(None, (_twins(mutants, lengths, decision.points, by) for by in ("rewrite", "operator", None))),
+        {},
+    )
+    called_by_where = (
+        {function.name for function in spec.domain.where.functions} if spec.domain.where else set()
+    )
+    return Stock(
+        item=item,
+        spec=spec,
+        points=decision.points,
+        predictions=predictions(spec, mutants),
+        equivalence=equivalence,
+        detect=tuple(detect.values()),
+        debug=tuple([mutant for mutant in debug if not mutant.failed_tests] or debug),
+        implementations=decided_implementations(spec, item.item.implementations),
+        mutants=mutants,
+        can_withhold=called_by_where.isdisjoint(function.name for function in spec.program.functions),
+    )
+
+
+def _usable_mutants(decision: Decision, vetoed: Sequence[str]) -> dict[Rival, int]:
+    """Each with the length of its texts. One that reads like the original in some language asks nothing."""
+    original = list(_texts(decision.spec.program))
+    usable = {}
+    for verdict in decision.verdicts:
+        if verdict.differing is None or verdict.failed_tests is None or verdict.mutant.id in vetoed:
+            continue
+        program = verdict.mutant.program
+        texts = list(_texts(program))
+        if all(map(str.__ne__, texts, original)):
+            rival = Rival(
+                verdict.mutant.id,
+                program,
+                verdict.differing,
+                verdict.witness,
+                verdict.failed_tests,
+                verdict.mutant,
+            )
+            usable[rival] = sum(map(len, texts))
+    return usable
+
+
+def _texts(program: ir.Program) -> Iterator[str]:
+    return (emit(program, syntax(program.width)).code for syntax in LANGUAGES.values())
+
+
+def _twins(
+    mutants: Sequence[Rival], lengths: dict[Rival, int], points: int, alike_in: str | None
+) -> dict[str, tuple[Twins, ...]]:
+    groups = defaultdict(list)
+    for rival in mutants:
+        groups[getattr(rival.mutant, alike_in) if alike_in else ""].append(rival)
+
+    def unlikeness(clean: Rival, defective: Rival) -> tuple[int, bool]:
+        return abs(lengths[clean] - lengths[defective]), band_of(defective.differing, points) is Band.TOO_EASY
+
+    found = {}
+    for name, group in groups.items():
+        pairs = [(a, b) for a in group if not a.differing for b in group if b.differing]
+        if not pairs:
+            continue
+        # Only the pairs that are closest in length, so that length tells nothing.
+        least = min(unlikeness(*pair) for pair in pairs)
+        closest = defaultdict(list)
+        for clean, defective in pairs:
+            if unlikeness(clean, defective) == least:
+                closest[clean].append(defective)
+        found[name] = tuple(Twins(clean, tuple(defective)) for clean, defective in closest.items())
+    return found

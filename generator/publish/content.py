@@ -1,0 +1,58 @@
+"""Decides, by the phase, what the site may show. Every build goes through here."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from generator.bank.bank import CheckedBank, check_bank
+from generator.bank.records import ItemRecord
+from generator.contest.contest import Contest, guard_seal, open_contest
+from generator.contest.errata import read_errata
+from generator.contest.results import Erratum
+from generator.contest.seal import note_revealed, read_seal
+from generator.contest.settings import Phase, Project
+from generator.errors import BadInput
+from generator.publish import layout
+from generator.publish.pages import item_pages
+
+
+@dataclass(frozen=True)
+class SiteContent:
+    phase: Phase
+    bank: CheckedBank
+    items: tuple[ItemRecord, ...]  # those that get pages
+    contest: Contest | None = None
+    errata: tuple[Erratum, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    def pages(self) -> dict[str, layout.Content]:
+        return item_pages(self.items)
+
+
+def site_content(project: Project) -> SiteContent:
+    guard_seal(project)  # before the slow checks, which an edited item would only delay
+    bank = check_bank(project.items, project.cache)
+    if project.phase is Phase.PRACTICE:
+        return SiteContent(project.phase, bank, bank.practice)
+    never_sealed = read_seal(project) is None
+    contest = open_contest(project, sealing=True)
+    errata, items, warnings = read_errata(project, contest.opening.paper), bank.practice, contest.warnings
+    if project.phase is Phase.REVEALED:
+        # Items that the paper did not use stay secret, for a later one.
+        used = {source.name for source in contest.opening.sources}
+        shown = (*items, *(item.record for item in bank.contest if item.record.name in used))
+        items = tuple(sorted(shown, key=lambda record: record.name))
+        note_revealed(project, contest.opening, contest.commitment)
+        if never_sealed:
+            warnings += ("warning: this paper is revealed without ever having been published sealed",)
+    return SiteContent(project.phase, bank, items, contest, errata, warnings)
+
+
+def require_public(files: Iterable[Path], project: Project) -> None:
+    """MkDocs publishes all that lies in the docs, and follows links."""
+    private = [project.items.resolve(), project.contest.resolve(), project.cache.resolve()]
+    for file in files:
+        if folder := next((folder for folder in private if file.resolve().is_relative_to(folder)), None):
+            raise BadInput(
+                f"{file}: would publish a part of {folder}, which holds answers; keep that out of the docs"
+            )

@@ -1,0 +1,80 @@
+"""A small contest with every kind of question, drawn from real items by a fixed secret.
+
+    project = contest_project(tmp_path, "sealed")   # a copy that a test may change; its site is built
+    contest = shared_contest()                      # that project's paper and key
+
+Checking its items takes half a minute, so their cache is kept between runs. It is keyed by content.
+"""
+
+import atexit
+import functools
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from generator.contest.contest import open_contest
+from generator.contest.secret import SECRET_FILE, private_folder
+from generator.contest.settings import read_project
+from generator.publish.project import start_project
+from tests.publish.projects import CLAMP, write_item
+from tests.support.cli import ROOT, veritem
+
+ITEMS = ("bankers-rounding", "buddy-block", "courier-days", "quoted-fields", "strict-atoi", "zigzag-varint")
+QUESTIONS = "{predict: 2, equivalence: 2, detect: 2, rank: 1, debug: 1}"  # five items; one stays unused
+_KEPT_CACHE = ROOT / ".veritem" / "test-cache"
+
+
+def set_secret(project, secret="5e" * 32):
+    path = private_folder(project / "contest") / SECRET_FILE
+    path.write_text(secret)
+    path.chmod(0o600)
+
+
+def set_option(project, key, value):
+    config = project / "mkdocs.yml"
+    text, count = re.subn(rf"^( +{key}:).*$", rf"\1 {value}", config.read_text(), count=1, flags=re.MULTILINE)
+    assert count == 1
+    config.write_text(text)
+
+
+def build(project, *arguments):
+    done = veritem("build", *arguments, cwd=project)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def with_kept_cache(project, work):
+    cache = project / ".veritem" / "cache"
+    _KEPT_CACHE.mkdir(parents=True, exist_ok=True)
+    shutil.copytree(_KEPT_CACHE, cache, dirs_exist_ok=True)
+    work()
+    shutil.copytree(cache, _KEPT_CACHE, dirs_exist_ok=True)
+
+
+@functools.cache
+def _built(phase):
+    project = Path(tempfile.mkdtemp(prefix="veritem-test-")) / "project"
+    atexit.register(shutil.rmtree, project.parent, ignore_errors=True)
+    if phase == "revealed":
+        shutil.copytree(_built("sealed"), project)
+    else:
+        start_project(project)
+        for item in (project / "items").iterdir():
+            if item.name not in ITEMS:
+                shutil.rmtree(item)
+        write_item(project, "clamp", CLAMP, "# Clamping\n\nThe nearest number from `low` to `high`.\n")
+        set_option(project, "questions", QUESTIONS)
+        set_secret(project)
+    set_option(project, "phase", phase)
+    with_kept_cache(project, lambda: build(project))
+    return project
+
+
+def contest_project(tmp_path, phase):
+    return shutil.copytree(_built(phase), tmp_path / "project")
+
+
+@functools.cache
+def shared_contest():
+    return open_contest(read_project(_built("sealed")))
