@@ -4,7 +4,7 @@ Every yes-or-no answer is a fair coin of its own, tossed last: after the item, t
 material for both answers have been chosen. All that is shown beside the question is fixed before the toss.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import cycle
 
@@ -73,19 +73,19 @@ def _predict(stock: Stock, count: int, seed: bytes) -> Iterator[Pick]:
 def _equivalence(stock: Stock, count: int, seed: bytes) -> Iterator[Pick]:
     """No kind of rewrite is used twice, or the first answer would narrow the second."""
     chance = Chance(seed, Kind.EQUIVALENCE, stock.name)
-    for rewrite in chance.shuffled(stock.equivalence)[:count]:
-        clean, defective = _pair(stock.equivalence[rewrite], chance)
+    for clean, defective in _pairs(stock.equivalence.values(), count, chance):
         yes = chance.coin()
         yield Pick(Kind.EQUIVALENCE, (clean if yes else defective,), yes)
 
 
-def _pair(choices: Sequence[Twins], chance: Chance) -> tuple[Rival, Rival]:
-    twins = chance.choice(choices)
-    return twins.clean, chance.choice(twins.defective)
+def _pairs(rewrites: Iterable[Sequence[Twins]], count: int, chance: Chance) -> list[tuple[Rival, Rival]]:
+    """A pair from each of `count` kinds of rewrite. Kinds in which length could tell come last."""
+    kinds = sorted(chance.shuffled(rewrites), key=lambda choices: not choices[0].same_length)
+    return [(twins.clean, chance.choice(twins.defective)) for twins in map(chance.choice, kinds[:count])]
 
 
 def _detect(stock: Stock, chance: Chance) -> Drawn:
-    clean, defective = _pair(chance.choice(stock.detect), chance)
+    ((clean, defective),) = _pairs(stock.detect, 1, chance)
     yes = chance.coin()
     return Drawn(
         stock, _passed(stock, [clean, defective]), (Pick(Kind.DETECT, (defective if yes else clean,), yes),)

@@ -25,6 +25,7 @@ class Twins:
 
     clean: Rival
     defective: tuple[Rival, ...]
+    same_length: bool
 
 
 @dataclass(frozen=True)
@@ -142,5 +143,7 @@ def _twins(
         for clean, defective in pairs:
             if unlikeness(clean, defective) == least:
                 closest[clean].append(defective)
-        found[name] = tuple(Twins(clean, tuple(defective)) for clean, defective in closest.items())
+        found[name] = tuple(
+            Twins(clean, tuple(defective), least[0] == 0) for clean, defective in closest.items()
+        )
     return found
