@@ -1,0 +1,90 @@
+"""Totals, ranks and their uncertainty. Pure and repeatable: an appeal computes them again, exactly."""
+
+import math
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from generator.contest.chance import Chance
+from generator.contest.key import Opening
+from generator.contest.marking import Marker
+from generator.contest.paper import Kind
+from generator.contest.parts import Column, column_of, measures_of
+from generator.contest.results import Entry, Erratum, Part, Results, Standing
+
+RESAMPLES = 400
+_TAIL = RESAMPLES // 20  # left out at each end, which keeps the middle 90%
+_DECIMALS = 6
+
+
+def results_of(
+    opening: Opening, commitment: str, entries: Sequence[Entry], errata: Sequence[Erratum]
+) -> Results:
+    """The order of `entries` does not matter. Raises BadInput for an answer that no sheet could hold."""
+    void = {erratum.question for erratum in errata}
+    pairs = zip(opening.paper.questions, opening.truths, strict=True)
+    markers = [Marker(opening, question, truth, question.id in void) for question, truth in pairs]
+    marks = [tuple(m.mark(entry.answers.get(m.question.id)) for m in markers) for entry in entries]
+    columns: dict[Kind, list[Column]] = {}
+    for index, marker in enumerate(markers):
+        if not marker.void:
+            kind = marker.question.kind
+            column = column_of(kind, marker.truth.yes, [row[index] for row in marks])
+            columns.setdefault(kind, []).append(column)
+    worth = _worth({kind: opening.paper.rules.weights[kind] for kind in Kind if kind in columns})
+    measures = {kind: measures_of(kind, columns[kind]) for kind in worth}
+    points = [{kind: worth[kind] * measures[kind].share(n) for kind in worth} for n in range(len(entries))]
+    totals = [_rounded(sum(parts.values(), Fraction())) for parts in points]
+    ranks = _ranks(totals)
+    resampled = _resampled_ranks(columns, worth, len(entries), Chance(commitment.encode(), "rank ranges"))
+    standings = [
+        Standing(
+            pseudonym=entry.pseudonym,
+            receipt=entry.receipt,
+            total=totals[n],
+            rank=ranks[n],
+            rank_range=(min(ranks[n], resampled[n][_TAIL]), max(ranks[n], resampled[n][-1 - _TAIL])),
+            parts={
+                kind: Part(measure=_rounded(measures[kind].measure(n)), points=_rounded(points[n][kind]))
+                for kind in worth
+            },
+            marks=marks[n],
+        )
+        for n, entry in enumerate(entries)
+    ]
+    standings.sort(key=lambda standing: (standing.rank, standing.pseudonym))
+    return Results(commitment=commitment, errata=tuple(errata), standings=tuple(standings))
+
+
+def _worth(weights: Mapping[Kind, int]) -> dict[Kind, Fraction]:
+    """The points that a perfect sheet gets for each kind."""
+    return {kind: Fraction(100 * weight, sum(weights.values())) for kind, weight in weights.items()}
+
+
+def _rounded(exact: Fraction) -> float:
+    return float(round(exact, _DECIMALS))
+
+
+def _ranks(totals: Sequence[float]) -> list[int]:
+    """Equal totals share the best of their places."""
+    places = dict(zip(sorted(totals), range(len(totals), 0, -1), strict=True))
+    return [places[total] for total in totals]
+
+
+def _resampled_ranks(
+    columns: Mapping[Kind, Sequence[Column]], worth: Mapping[Kind, Fraction], candidates: int, chance: Chance
+) -> list[list[int]]:
+    """For each candidate, in order, its ranks on papers drawn from this one's questions with replacement."""
+    rounds = []
+    for _ in range(RESAMPLES):
+        drawn = {
+            kind: measures_of(kind, [chance.choice(columns[kind]) for _ in columns[kind]]) for kind in worth
+        }
+        rates = {kind: worth[kind] / drawn[kind].perfect for kind in worth}
+        # Scaled to whole numbers, the totals keep their order and their ties exactly.
+        scale = math.lcm(*(rate.denominator for rate in rates.values()))
+        totals = [0] * candidates
+        for kind, rate in rates.items():
+            factor = int(rate * scale)
+            totals = [total + factor * part for total, part in zip(totals, drawn[kind].sums, strict=True)]
+        rounds.append(_ranks(totals))
+    return [sorted(ranks) for ranks in zip(*rounds, strict=True)]
