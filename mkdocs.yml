@@ -18,6 +18,7 @@ plugins:
 nav:
   - Home: index.md
   - Items: items/index.md  # every item is listed under this entry
+  - Contest: contest/index.md
   - Guides:
       - For candidates: guides/candidates.md
       - For appellants: guides/appellants.md

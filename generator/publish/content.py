@@ -7,12 +7,15 @@ from pathlib import Path
 from generator.bank.bank import CheckedBank, check_bank
 from generator.bank.records import ItemRecord
 from generator.contest.contest import Contest, guard_seal, open_contest
+from generator.contest.entries import read_entries
 from generator.contest.errata import read_errata
-from generator.contest.results import Erratum
+from generator.contest.results import Erratum, Results
 from generator.contest.seal import note_revealed, read_seal
 from generator.contest.settings import Phase, Project
+from generator.contest.standings import results_of
 from generator.errors import BadInput
 from generator.publish import layout
+from generator.publish.contest.pages import practice_pages, revealed_pages, sealed_pages
 from generator.publish.pages import item_pages
 
 
@@ -24,9 +27,17 @@ class SiteContent:
     contest: Contest | None = None
     errata: tuple[Erratum, ...] = ()
     warnings: tuple[str, ...] = ()
+    results: Results | None = None  # once revealed, if any sheets were scored
 
     def pages(self) -> dict[str, layout.Content]:
-        return item_pages(self.items)
+        return item_pages(self.items) | self._contest_pages()
+
+    def _contest_pages(self) -> dict[str, layout.Content]:
+        if self.contest is None:
+            return practice_pages()
+        if self.phase is Phase.REVEALED:
+            return revealed_pages(self.contest.opening, self.contest.opening_bytes, self.errata, self.results)
+        return sealed_pages(self.contest.opening.paper, self.contest.commitment, self.errata)
 
 
 def site_content(project: Project) -> SiteContent:
@@ -37,7 +48,10 @@ def site_content(project: Project) -> SiteContent:
     never_sealed = read_seal(project) is None
     contest = open_contest(project, sealing=True)
     errata, items, warnings = read_errata(project, contest.opening.paper), bank.practice, contest.warnings
+    results = None
     if project.phase is Phase.REVEALED:
+        if (entries := read_entries(project, contest.commitment)) is not None:
+            results = results_of(contest.opening, contest.commitment, entries, errata)
         # Items that the paper did not use stay secret, for a later one.
         used = {source.name for source in contest.opening.sources}
         shown = (*items, *(item.record for item in bank.contest if item.record.name in used))
@@ -45,7 +59,7 @@ def site_content(project: Project) -> SiteContent:
         note_revealed(project, contest.opening, contest.commitment)
         if never_sealed:
             warnings += ("warning: this paper is revealed without ever having been published sealed",)
-    return SiteContent(project.phase, bank, items, contest, errata, warnings)
+    return SiteContent(project.phase, bank, items, contest, errata, warnings, results)
 
 
 def require_public(files: Iterable[Path], project: Project) -> None:

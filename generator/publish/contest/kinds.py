@@ -1,0 +1,66 @@
+"""What the pages call each kind of question, and what each is worth."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from generator.contest.paper import Kind, Paper
+from generator.contest.results import Erratum
+
+
+@dataclass(frozen=True)
+class Words:
+    name: str
+    task: str
+    measure: str
+    yes: str = ""
+    no: str = ""
+
+
+WORDS = {
+    Kind.PREDICT: Words(
+        "Predict",
+        "Say whether a call gives a stated outcome, and how sure you are.",
+        "Brier skill",
+        "Yes, it does",
+        "No, it does not",
+    ),
+    Kind.EQUIVALENCE: Words(
+        "Equivalence",
+        "Say whether two programs agree on the whole domain, and how sure you are.",
+        "Brier skill",
+        "Yes, they agree",
+        "No, they differ",
+    ),
+    Kind.DETECT: Words(
+        "Detect",
+        "Say whether a program breaks its brief.",
+        "d-prime",
+        "Yes, it is defective",
+        "No, it is clean",
+    ),
+    Kind.RANK: Words("Rank", "Order four programs, from the most ready to the least.", "mean rho"),
+    Kind.DEBUG: Words("Debug", "Give an input on which a program fails, and the faulty line.", "mean share"),
+}
+
+
+def counts(paper: Paper, errata: Sequence[Erratum]) -> dict[Kind, int]:
+    """Of the questions that count."""
+    void = {erratum.question for erratum in errata}
+    counted = Counter(question.kind for question in paper.questions if question.id not in void)
+    return {kind: counted[kind] for kind in Kind if counted[kind]}
+
+
+def worth(paper: Paper, errata: Sequence[Erratum]) -> dict[Kind, float]:
+    """The points that a perfect sheet gets for each kind."""
+    weights = {kind: paper.rules.weights[kind] for kind in counts(paper, errata)}
+    return {kind: 100 * weight / sum(weights.values()) for kind, weight in weights.items()}
+
+
+def figure(value: float, decimals: int = 1) -> str:
+    """With a real minus sign, and never minus zero."""
+    return f"{value:z.{decimals}f}".replace("-", "\N{MINUS SIGN}")
+
+
+def percent(chance: float) -> str:
+    return f"{round(chance * 100, 4):g}%"
