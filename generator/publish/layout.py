@@ -36,5 +36,14 @@ def program_file(item: ItemRecord, listing: Listing, question: int | None = None
     return item_file(item, f"programs/{stem}.{listing.extension}")
 
 
+def item_appeal(item: ItemRecord) -> str:
+    """With `.py` it is the script, and with `.js` what the page runs."""
+    return item_file(item, "appeal")
+
+
+def question_appeal(question: str) -> str:
+    return f"contest/appeals/{question}"
+
+
 def item_file(item: ItemRecord, name: str) -> str:
     return f"items/{item.name}/{name}"

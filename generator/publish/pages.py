@@ -6,6 +6,7 @@ from generator.bank.records import ItemRecord
 from generator.publish import layout
 from generator.publish.audit_page import audit_files, audit_page
 from generator.publish.item_page import item_page
+from generator.publish.repeat import item_appeal_files
 from generator.publish.templating import render
 
 
@@ -14,7 +15,7 @@ def item_pages(items: Sequence[ItemRecord]) -> dict[str, layout.Content]:
     for item in items:
         pages[layout.item_page(item)] = item_page(item)
         pages[layout.audit_page(item)] = audit_page(item)
-        pages |= audit_files(item)
+        pages |= audit_files(item) | item_appeal_files(item)
     return pages
 
 

@@ -65,8 +65,8 @@ class VeritemPlugin(BasePlugin[VeritemConfig]):  # type: ignore[no-untyped-call]
 
     def on_config(self, config: MkDocsConfig) -> None:
         config.theme.dirs.insert(1 if config.theme.custom_dir else 0, str(_THEME))
-        config.extra_css.insert(0, "assets/veritem.css")
-        config.extra_javascript.insert(0, "assets/veritem.js")
+        config.extra_css[:0] = ["assets/veritem.css", "assets/repeat.css"]
+        config.extra_javascript[:0] = ["assets/veritem.js", "assets/repeat.js"]
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         # All that can fail is done here, before MkDocs empties the site's folder.
