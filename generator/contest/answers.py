@@ -60,6 +60,8 @@ def read_answer(paper: Paper, question: Question, text: str, confidence: str = "
     if question.kind is Kind.RANK:
         return Answer(order=_order(text))
     if question.kind is Kind.DEBUG:
+        if _LINE.fullmatch(confidence.lower()):  # ignoring it would cost half the question unnoticed
+            raise ValueError(f"the line `{confidence}` belongs in the answer, as in `[1, 2] @ python:12`")
         return _debug(text, question, paper.subjects[question.subject])
     yes = (_WORDS | _WORDS_OF_A_KIND.get(question.kind, {})).get(text.lower())
     if yes is None:

@@ -1,0 +1,32 @@
+import click
+
+from generator.contest.answers import perfect_answers
+from generator.contest.contest import open_contest
+from generator.contest.csv_sheets import csv_sheet
+from generator.contest.json_sheets import json_sheet
+from generator.contest.preview import key_text
+from generator.contest.settings import read_project
+from generator.project import find_project
+
+_CANDIDATE = "key"
+
+
+@click.command("key")
+@click.option("--sheet", is_flag=True, help="Print a perfect answer sheet, as CSV.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="With --sheet: print it as JSON, as the page saves one."
+)
+def command(sheet: bool, as_json: bool) -> None:
+    """Print the paper's key. Keep it to yourself until the reveal."""
+    if as_json and not sheet:
+        raise click.UsageError(
+            "--json goes with --sheet; `veritem paper --json` prints the whole key as JSON."
+        )
+    contest = open_contest(read_project(find_project()))
+    paper, answers = contest.opening.paper, perfect_answers(contest.opening)
+    if as_json:
+        click.echo(json_sheet(paper, contest.commitment, _CANDIDATE, answers), nl=False)
+    elif sheet:
+        click.echo(csv_sheet(paper, {_CANDIDATE: answers}), nl=False)
+    else:
+        click.echo(key_text(contest.opening).lstrip("\n"))

@@ -1,0 +1,92 @@
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from generator.contest.contest import open_contest
+from generator.contest.entries import PREVIOUS_FILE, replace_entries, stored_pseudonyms, write_private
+from generator.contest.errata import read_errata
+from generator.contest.pseudonyms import pseudonyms_of
+from generator.contest.results import Entry
+from generator.contest.rows import printable
+from generator.contest.score_tables import SCORES_FILE, scores_csv, scores_text, standing_json
+from generator.contest.settings import read_project
+from generator.contest.sheets import collect
+from generator.contest.standings import results_of
+from generator.errors import BadInput
+from generator.project import find_project
+
+
+@click.command("score")
+@click.argument(
+    "sheets", metavar="SHEET...", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path)
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the scores and the problems as one JSON object.")
+def command(sheets: tuple[Path, ...], as_json: bool) -> None:
+    """Score answer sheets: CSV or JSON files, or folders of them.
+
+    Give all the sheets each time: a run replaces the one before.
+    """
+    project = read_project(find_project())
+    contest = open_contest(project)
+    paper, commitment = contest.opening.paper, contest.commitment
+    collected = collect(sheets, paper, commitment)
+    earlier = stored_pseudonyms(project, commitment)
+    pseudonyms = pseudonyms_of(contest.pseudonym_key, collected.candidates, earlier)
+    entries = {
+        name: Entry(pseudonym=pseudonyms[name], receipt=candidate.receipt, answers=candidate.answers)
+        for name, candidate in collected.candidates.items()
+    }
+    results = results_of(contest.opening, commitment, list(entries.values()), read_errata(project, paper))
+    names = {pseudonym: name for name, pseudonym in pseudonyms.items()}
+    dropped = sorted(earlier.keys() - entries.keys()) if entries else []
+
+    notes = list(collected.warnings)
+    if entries:  # a mistyped path must not empty the leaderboard
+        replace_entries(project, commitment, entries)
+        write_private(project.paper_folder / SCORES_FILE, scores_csv(results, names))
+        notes.append(
+            f"Scored {len(entries):,} candidate(s). Their names and scores: {project.paper_folder / SCORES_FILE}"
+        )
+    if dropped:
+        kept = project.paper_folder / PREVIOUS_FILE
+        notes.append(
+            f"No longer in the results: {_listed(dropped)}. The run before this one is kept in {kept}"
+        )
+    if not contest.sealed:
+        notes.append(
+            f"warning: the paper `{paper.name}` is not sealed, so an edit to an item may still change it"
+        )
+
+    if as_json:
+        report = {
+            "format_version": 1,
+            "paper": paper.tag,
+            "commitment": commitment,
+            "void": [erratum.question for erratum in results.errata],
+            "candidates": [
+                standing_json(standing, names[standing.pseudonym]) for standing in results.standings
+            ],
+            "not_scored": collected.not_scored,
+            "dropped": dropped,
+            "problems": [asdict(problem) for problem in collected.problems],
+            "warnings": collected.warnings,
+        }
+        click.echo(json.dumps(report))
+    elif entries:
+        click.echo(scores_text(results, names))
+    for note in notes:
+        click.echo(note, err=True)
+    if collected.problems:
+        lines = list(dict.fromkeys(map(str, collected.problems)))
+        if collected.not_scored:
+            lines.append(f"Not scored: {_listed(collected.not_scored)}.")
+        if not entries:
+            lines.append("Nobody was scored, so the stored results are as they were.")
+        raise BadInput("\n".join([*lines, "Mend these, and score all the sheets again."]))
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(f"`{printable(name):.200}`" for name in names)

@@ -1,0 +1,77 @@
+"""The scores with the candidates' names, for the organiser's eyes: as CSV, as a table and as JSON."""
+
+import csv
+import io
+import re
+from collections.abc import Mapping
+
+from generator.contest.paper import Kind
+from generator.contest.results import Results, Standing
+
+SCORES_FILE = "scores.csv"
+# Words that a spreadsheet reads as a truth value or, beside a number, as a date.
+_CONVERTED = re.compile(
+    r"(true|false)$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-./ ]*[0-9]", re.IGNORECASE
+)
+
+
+def scores_csv(results: Results, names: Mapping[str, str]) -> bytes:
+    """`names` is by pseudonym. The byte-order mark tells Excel that the file is UTF-8."""
+    text, kinds = io.StringIO(), _kinds(results)
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    parts = [f"{kind}_{figure}" for kind in kinds for figure in ("points", "measure")]
+    writer.writerow(
+        [
+            "candidate",
+            "pseudonym",
+            "total",
+            "rank",
+            "rank_best",
+            "rank_worst",
+            *parts,
+            "receipt",
+            "format_version",
+        ]
+    )
+    for s in results.standings:
+        figures = [figure for kind in kinds for figure in (s.parts[kind].points, s.parts[kind].measure)]
+        name, receipt = _as_text(names[s.pseudonym]), s.receipt or ""
+        writer.writerow(
+            [name, s.pseudonym, s.total, s.rank, *s.rank_range, *figures, receipt, results.format_version]
+        )
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _as_text(name: str) -> str:
+    """After an apostrophe, a spreadsheet runs no formula and drops no zero. Quotes alone stop neither."""
+    return name if name[0].isalpha() and not _CONVERTED.match(name) else f"'{name}"
+
+
+def scores_text(results: Results, names: Mapping[str, str]) -> str:
+    kinds = _kinds(results)
+    rows = [["rank", "range", "total", *(f"{kind} pts" for kind in kinds), "pseudonym", "candidate"]]
+    for s in results.standings:
+        points = [f"{s.parts[kind].points:z.2f}" for kind in kinds]
+        rows.append(
+            [
+                str(s.rank),
+                "{}-{}".format(*s.rank_range),
+                f"{s.total:z.2f}",
+                *points,
+                s.pseudonym,
+                names[s.pseudonym],
+            ]
+        )
+    *figures, pseudonym, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return "\n".join(
+        "  ".join([*map(str.rjust, row, figures), row[-2].ljust(pseudonym), row[-1]]) for row in rows
+    )
+
+
+def standing_json(standing: Standing, name: str) -> dict[str, object]:
+    answered = sum(mark.answer is not None for mark in standing.marks)
+    return {"candidate": name, **standing.model_dump(mode="json", exclude={"marks"}), "answered": answered}
+
+
+def _kinds(results: Results) -> list[Kind]:
+    return list(results.standings[0].parts) if results.standings else []

@@ -1,0 +1,69 @@
+"""Finds sheets, and tells their formats apart by content."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from generator.contest.csv_sheets import read_csv_sheet
+from generator.contest.json_sheets import read_json_sheet
+from generator.contest.paper import Paper
+from generator.contest.rows import Sheet
+from generator.errors import BadInput
+from generator.files import decode
+
+_LARGEST_SHEET = 100_000_000
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx, .ods and .numbers start, and .xls
+_CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
+
+
+def sheet_files(paths: Iterable[Path]) -> list[Path]:
+    """Each file once. In a folder any visible file counts, so that none is passed over unnoticed. A folder
+    without one stands for itself, to be reported."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        inside = sorted(p for p in path.rglob("*") if p.is_file() and _is_visible(p.relative_to(path)))
+        for file in inside or [path]:
+            found.setdefault(file.absolute(), file)
+    return list(found.values())
+
+
+def _is_visible(path: Path) -> bool:
+    return not any(part.startswith((".", "~$")) or part.lower() in _CLUTTER for part in path.parts)
+
+
+def sheet_bytes(path: Path) -> bytes:
+    """Raises ValueError, with the cause."""
+    if path.is_dir():
+        raise ValueError("is a folder with no sheet in it")
+    try:
+        with path.open("rb") as file:
+            data = file.read(_LARGEST_SHEET + 1)
+    except OSError as error:
+        raise ValueError(f"cannot be read: {error.strerror}") from None
+    if len(data) > _LARGEST_SHEET:
+        raise ValueError(f"is larger than the limit of {_LARGEST_SHEET:,} bytes; split it")
+    return data
+
+
+def parse_sheet(data: bytes, paper: Paper, commitment: str) -> Sheet:
+    """Raises ValueError for a fault of the whole file."""
+    if data.startswith(_WORKBOOKS):
+        raise ValueError(
+            "is a workbook or an archive; open it in a spreadsheet and save it as CSV, or unpack it"
+        )
+    text = _text(data)
+    if not text.strip():
+        raise ValueError("is empty")
+    opens_object = text.lstrip().startswith("{")
+    sheet = read_json_sheet(text, data, paper, commitment) if opens_object else read_csv_sheet(text)
+    if not sheet.rows:
+        raise ValueError("has a header, and no candidate under it")
+    return sheet
+
+
+def _text(data: bytes) -> str:
+    if data[:2].count(0) == 1 and data[2:4].count(0) == 1:  # UTF-16 without its mark
+        data = (b"\xfe\xff" if data[0] == 0 else b"\xff\xfe") + data
+    try:
+        return decode(data, "")
+    except BadInput as error:
+        raise ValueError(str(error).removeprefix(": ")) from None
