@@ -29,6 +29,8 @@ nav:
       - Items: reference/items.md
       - How mutants are decided: reference/deciding.md
       - Contests: reference/contests.md
+      - Scoring: reference/scoring.md
+      - Answer sheets: reference/sheets.md
       - Commands: reference/commands.md
       - Limits: reference/limits.md
       - Compatibility: reference/compatibility.md
