@@ -4,13 +4,14 @@ import platform
 import sys
 
 from generator.parallel import cores
-from tests.benchmarks import deciding, site
+from tests.benchmarks import deciding, scoring, site
 
 BENCHMARKS = {
     "paging": deciding.paging,
     "calendar": deciding.calendar,
     "scaling": deciding.scaling,
     "rebuild": site.rebuild,
+    "scoring": scoring.sheets,
 }
 
 
