@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from decimal import Decimal
 
 from emitters import ir
@@ -56,7 +57,10 @@ def read_answer(paper: Paper, question: Question, text: str, confidence: str = "
     """Of text that is not blank. Raises ValueError, with the cause in a user's words."""
     if len(text) > _LONGEST_ANSWER:
         raise ValueError(f"the answer is longer than {_LONGEST_ANSWER:,} characters")
-    text = " ".join(text.split())
+    # NFKC gives plain letters and digits for the wide ones that East Asian keyboards type.
+    text, confidence = (
+        " ".join(unicodedata.normalize("NFKC", typed).split()) for typed in (text, confidence)
+    )
     if question.kind is Kind.RANK:
         return Answer(order=_order(text))
     if question.kind is Kind.DEBUG:
@@ -70,7 +74,6 @@ def read_answer(paper: Paper, question: Question, text: str, confidence: str = "
 
 
 def _confidence(text: str) -> float:
-    text = " ".join(text.split())
     if not text:
         raise ValueError("the answer has no confidence; give one from 0.5 to 1")
     match = _CONFIDENCE.fullmatch(text) if len(text) <= _LONGEST_NUMBER else None

@@ -56,7 +56,7 @@ def _fault(sheet: Mapping[str, object], paper: Paper, commitment: str) -> str:
     version, tag, sealed = (_text(sheet.get(key)) for key in ("format_version", "paper", "commitment"))
     if not version or not tag:
         return f"has no `{'paper' if version else 'format_version'}`"
-    if version != str(_FORMAT_VERSION):
+    if version.removesuffix(".0") != str(_FORMAT_VERSION):
         return f"has format version {version:.20}; upgrade Veritem to read it"
     if tag.upper() != paper.tag:
         return f"is a sheet for another paper, `{tag:.20}`; this one is {paper.tag}"

@@ -1,5 +1,6 @@
 """Finds sheets, and tells their formats apart by content."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from generator.files import decode
 
 _LARGEST_SHEET = 100_000_000
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx, .ods and .numbers start, and .xls
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around a sheet copied from a chat; its line stays, blank
 _CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
 
 
@@ -50,7 +52,7 @@ def parse_sheet(data: bytes, paper: Paper, commitment: str) -> Sheet:
         raise ValueError(
             "is a workbook or an archive; open it in a spreadsheet and save it as CSV, or unpack it"
         )
-    text = _text(data)
+    text = _FENCE.sub("", _text(data))
     if not text.strip():
         raise ValueError("is empty")
     opens_object = text.lstrip().startswith("{")

@@ -79,10 +79,10 @@ class _Collector:
             _check_name(row.candidate)
         candidate = self.candidates[row.candidate]
         candidate.receipts[file] = receipt
-        if not row.question:
-            if row.answer or row.confidence:
-                raise ValueError("names no question")
+        if row.number is None:  # a JSON sheet's heading, which enters even a candidate who answered nothing
             return
+        if not row.question:
+            raise ValueError("names no question; if it is a note or a footer, delete it")
         question = self._paper.find(
             re.sub(r"^([0-9]+)[.,]0+$", r"\1", row.question)
         )  # 7.0 is a spreadsheet's 7

@@ -74,6 +74,8 @@ FORMS = {
     "every cell quoted and padded": written(ROWS, quoting=csv.QUOTE_ALL).replace('","', '" , "'),
     "numbers for questions": CLEAN.replace("KTRW-", "00"),
     "ids kept as text": CLEAN.replace("007", '="007"'),
+    "a Markdown fence": f"```csv\n{CLEAN}```\n",
+    "wide characters": CLEAN.replace("0.85", "８５％").replace("yes", "ｙｅｓ"),
     "short rows": CLEAN.replace(",\n", "\n"),
     "joined files": CLEAN.replace("007,KTRW-01", f"\ufeff{HEADER}007,KTRW-01"),
 }
@@ -96,6 +98,7 @@ def test_each_spreadsheet_form_reads_like_the_clean_file(collected, form):
         ("007,BCDF-01,yes,1", "a question of another paper"),
         ("007,1,no,0.85", "has already answered KTRW-01 (sheet: row 8)"),
         ("007,,yes,1", "names no question"),
+        ("007", "if it is a note or a footer, delete it"),
         (",KTRW-03,yes,1", "names no candidate"),
     ],
 )
@@ -173,6 +176,7 @@ def test_a_second_sheet_from_one_candidate_is_a_repeated_answer(collected):
         (f"{HEADER}7,1,yes,1\n007,1,no,1\n", "`7` and `007` count as different candidates"),
         (f"{HEADER}zoë,1,yes,1\n", "`Zoë` and `zoë` count as different candidates"),
         (f"{HEADER}Zoë,2,yes,1\n", "`Zoë` is in several files, whose answers are joined: a, b"),
+        (page_sheet(candidate="Ada", answers=[]), "b: `Ada` answered nothing"),
         (f"{HEADER}Ada,1,,\n", "b: `Ada` answered nothing"),
         (f"{HEADER}Ada,1,,0.9\nAda,5,no\n", "b: row 2: KTRW-01 has a confidence but no answer"),
     ],
