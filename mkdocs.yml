@@ -21,8 +21,10 @@ nav:
   - Contest: contest/index.md
   - Guides:
       - For candidates: guides/candidates.md
+      - Sitting a contest: guides/sitting.md
       - For appellants: guides/appellants.md
       - For organisers: guides/organisers.md
+      - Running a contest: guides/running.md
   - Hutter Prize: hutter/index.md
   - Reference:
       - The IMP language: reference/language.md

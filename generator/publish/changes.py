@@ -9,6 +9,7 @@ from typing import Literal
 from markupsafe import Markup
 
 from generator.bank.records import Listing
+from generator.contest.paper import Text
 from generator.publish.highlight import Token, as_html, highlight, tokens_by_line
 
 _CONTEXT_LINES = 1
@@ -21,7 +22,7 @@ class ChangeLine:
     html: Markup
 
 
-def changed_lines(original: Listing, mutant: Listing) -> list[ChangeLine]:
+def changed_lines(original: Listing | Text, mutant: Listing | Text) -> list[ChangeLine]:
     old, new = _lines(original.code), _lines(mutant.code)
     kept = highlight(original.code, original.language)
     shown: list[ChangeLine] = []

@@ -30,7 +30,7 @@ def index_page(paper: Paper, commitment: str, errata: Sequence[Erratum], reveale
 
 
 def waiting_page(title: str, reason: str) -> layout.HtmlPage:
-    """Stands where a page will be, so that the menu and the addresses are the same in every phase."""
+    """Stands where a page will be, so that a link to it holds in the meantime."""
     return layout.HtmlPage(
         title, render("contest/waiting.html", title=title, reason=reason), searchable=False
     )

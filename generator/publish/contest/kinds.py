@@ -1,7 +1,7 @@
-"""What the pages call each kind of question, and what each is worth."""
+"""How the pages name, count and weigh a paper's questions, and write their figures."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from generator.contest.paper import Kind, Paper
@@ -55,6 +55,14 @@ def worth(paper: Paper, errata: Sequence[Erratum]) -> dict[Kind, float]:
     """The points that a perfect sheet gets for each kind."""
     weights = {kind: paper.rules.weights[kind] for kind in counts(paper, errata)}
     return {kind: 100 * weight / sum(weights.values()) for kind, weight in weights.items()}
+
+
+def jumps(paper: Paper, void: Container[str]) -> list[dict[str, object]]:
+    """For the row of links to every question."""
+    return [
+        {"id": question.id, "number": number, "void": question.id in void}
+        for number, question in enumerate(paper.questions, 1)
+    ]
 
 
 def figure(value: float, decimals: int = 1) -> str:

@@ -8,6 +8,8 @@ INDEX = "contest/index.md"
 QUESTIONS = "contest/questions/index.md"
 KEY = "contest/key/index.md"
 LEADERBOARD = "contest/leaderboard/index.md"
+SEALED_MENU = (("Overview", INDEX), ("Questions", QUESTIONS))
+REVEALED_MENU = (*SEALED_MENU, ("Key", KEY), ("Leaderboard", LEADERBOARD))
 
 PAPER = "contest/paper.json"
 ERRATA = "contest/errata.json"

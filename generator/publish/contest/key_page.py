@@ -1,0 +1,75 @@
+"""The revealed key: each question's answer, its evidence, and the means to repeat the decision."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from generator.contest.key import Finding, ItemSource, Opening, Truth
+from generator.contest.paper import Kind, Program, Question
+from generator.contest.results import Erratum
+from generator.publish import layout
+from generator.publish.contest import paths
+from generator.publish.contest.kinds import WORDS, jumps
+from generator.publish.repeat import question_appeal
+from generator.publish.templating import render
+from generator.publish.wording import counted, rate
+
+
+def key_pages(opening: Opening, errata: Sequence[Erratum]) -> dict[str, layout.Content]:
+    """The page, and the files that its appeals need."""
+    paper, void = opening.paper, {erratum.question: erratum.reason for erratum in errata}
+    appeals = [question_appeal(opening, index) for index in range(len(paper.questions))]
+    html = render(
+        "contest/key.html",
+        paths=paths,
+        paper=paper,
+        jumps=jumps(paper, void),
+        answers=[
+            _answer(opening, question, truth, void.get(question.id), appeal.html)
+            for question, truth, appeal in zip(paper.questions, opening.truths, appeals, strict=True)
+        ],
+    )
+    pages: dict[str, layout.Content] = {paths.KEY: layout.HtmlPage("Key", html, searchable=False)}
+    for appeal in appeals:
+        pages |= appeal.files
+    return pages
+
+
+def _answer(
+    opening: Opening, question: Question, truth: Truth, void: str | None, appeal: Markup
+) -> dict[str, object]:
+    subject, source = opening.paper.subjects[question.subject], opening.sources[question.subject]
+    words = WORDS[question.kind]
+    pairs = sorted(zip(question.programs, truth.findings, strict=True), key=lambda pair: pair[1].differing)
+    return {
+        "question": question,
+        "truth": truth,
+        "words": words,
+        "title": subject.title,
+        "void": void,
+        "answer": " > ".join(truth.order) if truth.order else words.yes if truth.yes else words.no,
+        "points": counted(subject.domain.points, "point"),
+        "audit": f"items/{source.name}/audit.md",
+        "findings": [_finding(program, finding, source, subject.domain.points) for program, finding in pairs],
+        "lines": _faulty_lines(question.programs[0], truth) if question.kind is Kind.DEBUG else [],
+        "appeal": appeal,
+    }
+
+
+def _finding(program: Program, finding: Finding, source: ItemSource, points: int) -> dict[str, object]:
+    return {
+        "label": program.label,
+        "name": finding.name,
+        "is_mutant": finding.name not in source.implementations,
+        "evidence": finding.evidence,
+        "differing": f"{finding.differing:,}",
+        "rate": rate(finding.differing, points),
+    }
+
+
+def _faulty_lines(program: Program, truth: Truth) -> list[dict[str, object]]:
+    return [
+        {"label": text.label, "number": number, "code": text.code.split("\n")[number - 1].strip()}
+        for text in program.texts
+        for number in (truth.lines or {}).get(text.language, ())
+    ]

@@ -1,0 +1,60 @@
+"""A report for each candidate.
+
+Reports are whole HTML files that MkDocs only copies. Thousands of themed pages would slow every build, and
+these stay out of the menu, the search and the sitemap.
+"""
+
+from generator.contest.answers import answer_text, perfect_answers
+from generator.contest.key import Opening
+from generator.contest.paper import Kind, Question
+from generator.contest.results import Answer, Mark, Results, Standing
+from generator.publish.contest import paths
+from generator.publish.contest.calibration import FRAME, groups_of
+from generator.publish.contest.kinds import WORDS, figure, percent, worth
+from generator.publish.templating import render
+
+
+def reports(opening: Opening, results: Results) -> dict[str, bytes]:
+    paper, key, points = opening.paper, perfect_answers(opening), worth(opening.paper, results.errata)
+
+    def report(standing: Standing) -> str:
+        best, worst = standing.rank_range
+        return render(
+            "contest/report.html",
+            paper=paper,
+            standing=standing,
+            figures=[
+                ("Total, out of 100", figure(standing.total, 2)),
+                (f"Rank, of {len(results.standings):,}", f"{standing.rank:,}"),
+                ("Likely ranks", f"{best:,}" if best == worst else f"{best:,} to {worst:,}"),
+            ],
+            parts=[
+                {
+                    "words": WORDS[kind],
+                    "measure": figure(part.measure, 3),
+                    "points": figure(part.points, 2),
+                    "worth": figure(points.get(kind, 0), 2),
+                }
+                for kind, part in standing.parts.items()
+            ],
+            frame=FRAME,
+            groups=groups_of(standing.marks),
+            rows=[_row(q, mark, key[q.id]) for q, mark in zip(paper.questions, standing.marks, strict=False)],
+        )
+
+    return {paths.report(standing.pseudonym): report(standing).encode() for standing in results.standings}
+
+
+def _row(question: Question, mark: Mark, right: Answer) -> dict[str, object]:
+    given = mark.answer
+    return {
+        "mark": mark,
+        "kind": WORDS[question.kind].name,
+        "answer": answer_text(question.kind, given) if given else "",
+        "confidence": percent(given.confidence) if given and given.confidence else "",
+        # A `debug` question has many right answers, and its note says what this one did.
+        "key": answer_text(question.kind, right)
+        if question.kind is not Kind.DEBUG and mark.verdict not in ("right", "void")
+        else "",
+        "score": "" if mark.score is None else figure(mark.score, 2),
+    }
