@@ -70,5 +70,9 @@ def figure(value: float, decimals: int = 1) -> str:
     return f"{value:z.{decimals}f}".replace("-", "\N{MINUS SIGN}")
 
 
+def rank_range(best: int, worst: int) -> str:
+    return f"{best:,}" if best == worst else f"{best:,} to {worst:,}"
+
+
 def percent(chance: float) -> str:
     return f"{round(chance * 100, 4):g}%"

@@ -4,7 +4,7 @@ from generator.contest.paper import Paper
 from generator.contest.results import Results, Standing
 from generator.publish import layout
 from generator.publish.contest import paths
-from generator.publish.contest.kinds import figure
+from generator.publish.contest.kinds import figure, rank_range
 from generator.publish.templating import render
 from generator.publish.wording import counted
 
@@ -33,6 +33,6 @@ def _row(standing: Standing, count: int) -> dict[str, object]:
         "report": paths.report(standing.pseudonym),
         "rank": f"{standing.rank:,}",
         "total": figure(standing.total, 2),
-        "range": f"{best:,}" if best == worst else f"{best:,} to {worst:,}",
+        "range": rank_range(best, worst),
         "bar": f"--from:{along(best)};--at:{along(standing.rank)};--to:{along(worst)}",
     }

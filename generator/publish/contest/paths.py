@@ -23,6 +23,6 @@ def asset(name: str) -> str:
 
 
 def report(pseudonym: str) -> str:
-    # An appeal passes in the pseudonyms of a site that it does not trust.
+    # An appeal passes in the pseudonyms of a site that it does not trust, and one must not name another path.
     safe = "".join(c if c.isascii() and (c.isalnum() or c == "-") else f"_{ord(c):x}_" for c in pseudonym)
     return f"contest/reports/{safe}.html"

@@ -10,7 +10,7 @@ from generator.contest.paper import Kind, Question
 from generator.contest.results import Answer, Mark, Results, Standing
 from generator.publish.contest import paths
 from generator.publish.contest.calibration import FRAME, groups_of
-from generator.publish.contest.kinds import WORDS, figure, percent, worth
+from generator.publish.contest.kinds import WORDS, figure, percent, rank_range, worth
 from generator.publish.templating import render
 
 
@@ -18,7 +18,6 @@ def reports(opening: Opening, results: Results) -> dict[str, bytes]:
     paper, key, points = opening.paper, perfect_answers(opening), worth(opening.paper, results.errata)
 
     def report(standing: Standing) -> str:
-        best, worst = standing.rank_range
         return render(
             "contest/report.html",
             paper=paper,
@@ -26,7 +25,7 @@ def reports(opening: Opening, results: Results) -> dict[str, bytes]:
             figures=[
                 ("Total, out of 100", figure(standing.total, 2)),
                 (f"Rank, of {len(results.standings):,}", f"{standing.rank:,}"),
-                ("Likely ranks", f"{best:,}" if best == worst else f"{best:,} to {worst:,}"),
+                ("Likely ranks", rank_range(*standing.rank_range)),
             ],
             parts=[
                 {
