@@ -5,10 +5,12 @@ site's settings. Templates link to one as `<a href="site:PATH">`, which the plug
 """
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from generator.bank.records import ItemRecord, Listing
 
 ITEM_INDEX = "items/index.md"
+THEME = Path(__file__).parent / "theme"
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,11 @@ class HtmlPage:
 
 
 Content = HtmlPage | bytes
+
+
+def theme_scripts() -> dict[str, bytes]:
+    """They show verdicts, so an appeal checks them like a generated file."""
+    return {f"assets/{file.name}": file.read_bytes() for file in sorted((THEME / "assets").glob("*.js"))}
 
 
 def item_page(item: ItemRecord) -> str:

@@ -11,15 +11,18 @@ from generator.publish.templating import render
 
 
 def item_pages(items: Sequence[ItemRecord]) -> dict[str, layout.Content]:
-    pages: dict[str, layout.Content] = {layout.ITEM_INDEX: _index(items)}
+    pages = item_index(items)
     for item in items:
-        pages[layout.item_page(item)] = item_page(item)
-        pages[layout.audit_page(item)] = audit_page(item)
-        pages |= audit_files(item) | item_appeal_files(item)
+        pages |= pages_of_item(item)
     return pages
 
 
-def _index(items: Sequence[ItemRecord]) -> layout.HtmlPage:
+def pages_of_item(item: ItemRecord) -> dict[str, layout.Content]:
+    pages = {layout.item_page(item): item_page(item), layout.audit_page(item): audit_page(item)}
+    return {**pages, **audit_files(item), **item_appeal_files(item)}
+
+
+def item_index(items: Sequence[ItemRecord]) -> dict[str, layout.Content]:
     rows = [
         {
             "item": item,
@@ -31,4 +34,4 @@ def _index(items: Sequence[ItemRecord]) -> layout.HtmlPage:
         }
         for item in items
     ]
-    return layout.HtmlPage("Items", render("items/index.html", rows=rows))
+    return {layout.ITEM_INDEX: layout.HtmlPage("Items", render("items/index.html", rows=rows))}

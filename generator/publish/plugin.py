@@ -5,32 +5,34 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from html import escape, unescape
+from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mkdocs.config import base, config_options
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
-from mkdocs.plugins import BasePlugin
+from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 from mkdocs.utils import clean_directory
 
+from generator import __version__
 from generator.contest.settings import Project, project_from
+from generator.contest.stored import write_stored
 from generator.errors import BadInput, VeritemError
 from generator.publish import layout
 from generator.publish.content import SiteContent, require_public, site_content
+from generator.publish.links import Download, with_links
+from generator.publish.manifest import MANIFEST, Manifest, digest
 from generator.publish.swap import SITE_MARKER, SITE_MARKER_TEXT
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
-_THEME = Path(__file__).parent / "theme"
 _HUTTER_RULES = "hutter/rules.yml"
-# Untrusted text cannot match these: its `<` and `"` are escaped, and a brief's links are to the web.
-_SITE_LINK = re.compile(r'<a href="site:([^"#]+)([^>]*)>(.*?)</a>', re.DOTALL)
+# Untrusted text cannot match this: its `<` and `"` are escaped.
 _SECTION = re.compile(r'<h2 id="([^"]+)">([^<]+)')
 
 
@@ -58,13 +60,15 @@ class VeritemPlugin(BasePlugin[VeritemConfig]):  # type: ignore[no-untyped-call]
     site: SiteContent
     checking_seconds: float  # by the clock, unlike the bank's sums over items
     _content: dict[str, layout.Content | str]  # a `str` is Markdown or an asset, as its path says
+    _written: list[str]  # where the generated files lie in the site
+    _unlinked: set[str]
 
     def project(self, config: MkDocsConfig) -> Project:
         with _stopping_the_build():
             return project_from(_project(config), self.config)
 
     def on_config(self, config: MkDocsConfig) -> None:
-        config.theme.dirs.insert(1 if config.theme.custom_dir else 0, str(_THEME))
+        config.theme.dirs.insert(1 if config.theme.custom_dir else 0, str(layout.THEME))
         config.extra_css[:0] = ["assets/veritem.css", "assets/repeat.css"]
         config.extra_javascript[:0] = ["assets/veritem.js", "assets/repeat.js"]
 
@@ -81,7 +85,7 @@ class VeritemPlugin(BasePlugin[VeritemConfig]):  # type: ignore[no-untyped-call]
             self.site = site_content(self.project(config))
             self.checking_seconds = time.perf_counter() - started
             self._content |= self.site.pages()
-            for path in self._content:
+            for path in (*self._content, MANIFEST):
                 if (written := Path(config.docs_dir, path)).exists():
                     raise BadInput(f"{written}: Veritem makes a file of this name itself; rename yours")
         for warning in self.site.warnings:
@@ -94,10 +98,14 @@ class VeritemPlugin(BasePlugin[VeritemConfig]):  # type: ignore[no-untyped-call]
             require_public(
                 [Path(file.abs_src_path) for file in files if file.abs_src_path], self.project(config)
             )
+        self._written, self._unlinked = list(layout.theme_scripts()), set()
         for path, content in self._content.items():
-            kind = _Download if isinstance(content, bytes) else File
+            kind = Download if isinstance(content, bytes) else File
             source = "" if isinstance(content, layout.HtmlPage) else content
-            files.append(kind.generated(config, path, content=source, inclusion=InclusionLevel.INCLUDED))
+            file = kind.generated(config, path, content=source, inclusion=_inclusion(path))
+            files.append(file)
+            if path != SITE_MARKER:  # hosts do not serve hidden files
+                self._written.append(file.dest_uri)
         items = [
             {escape(item.title): [layout.item_page(item), {"Audit": layout.audit_page(item)}]}
             for item in self.site.items
@@ -118,17 +126,37 @@ class VeritemPlugin(BasePlugin[VeritemConfig]):  # type: ignore[no-untyped-call]
         sections = _SECTION.findall(content.html)
         page.toc = TableOfContents([AnchorLink(title, anchor, 2) for anchor, title in sections])
         page.present_anchor_ids = {anchor for anchor, _ in sections}
-        return _SITE_LINK.sub(lambda link: _resolved(link, page, files), content.html)
+        return with_links(content.html, page.file, lambda path: self._linked(path, files))
+
+    def _linked(self, path: str, files: Files) -> File | None:
+        target = files.get_file_from_path(path)
+        if target is None or target.inclusion is InclusionLevel.EXCLUDED:
+            self._unlinked.add(path)
+            return None
+        return target
+
+    @event_priority(-100)  # after any plugin that rewrites the files
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        written = {path: Path(config.site_dir, path) for path in sorted(self._written)}
+        manifest = Manifest(
+            tool_version=__version__,
+            phase=self.site.phase,
+            commitment=self.site.contest.commitment if self.site.contest else None,
+            items=tuple(item.name for item in self.site.items),
+            directory_urls=config.use_directory_urls,
+            unlinked=tuple(sorted(self._unlinked)),
+            files={path: digest(file.read_bytes()) for path, file in written.items() if file.exists()},
+        )
+        write_stored(Path(config.site_dir, MANIFEST), manifest)
 
     def on_serve(self, server: "LiveReloadServer", /, *, config: MkDocsConfig, builder: object) -> None:
         server.watch(str(self.project(config).items))
 
 
-class _Download(File):
-    """Published byte for byte, even when its name ends in `.md`."""
-
-    def is_documentation_page(self) -> bool:
-        return False
+def _inclusion(path: str) -> InclusionLevel:
+    """The contest's front page links to its others, which come and go with the phase."""
+    behind_front_page = path.startswith("contest/") and path != "contest/index.md"
+    return InclusionLevel.NOT_IN_NAV if behind_front_page else InclusionLevel.INCLUDED
 
 
 def _project(config: MkDocsConfig) -> Path:
@@ -152,11 +180,3 @@ def _with_items(entry: object, items: Sequence[object]) -> object:
     if isinstance(entry, dict):
         return {title: _with_items(part, items) for title, part in entry.items()}
     return [layout.ITEM_INDEX, *items] if entry == layout.ITEM_INDEX else entry
-
-
-def _resolved(link: re.Match[str], page: Page, files: Files) -> str:
-    path, rest, text = link.groups()
-    target = files.get_file_from_path(unescape(path))
-    if target is None or target.inclusion is InclusionLevel.EXCLUDED:  # an organiser may drop a guide
-        return text
-    return f'<a href="{escape(target.url_relative_to(page.file))}{rest}>{text}</a>'

@@ -137,7 +137,7 @@
   class BadInput extends Error {}
 
   function readValues(text, width) {
-    const tokens = text.replaceAll("\u2212", "-").match(/'.'|[-+]?\s*\w+|\S/g) ?? [];
+    const tokens = text.replaceAll("\u2212", "-").match(/'.'|(?:[-+]\s*)?\w+|\S/g) ?? [];
     const most = (1n << BigInt(width - 1)) - 1n;
     let next = 0;
 

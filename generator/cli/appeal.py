@@ -1,0 +1,50 @@
+import re
+from collections.abc import Sequence
+
+import click
+
+from generator.contest.appeal.sites import open_site, printable
+from generator.errors import BadInput, CheckFailed, CouldNotCheck
+from generator.publish.appeal.hearing import hear
+
+_MOST_LISTED = 40
+
+
+@click.command("appeal")
+@click.argument("site")
+@click.argument("question", required=False)
+@click.option("--commitment", metavar="HEX", help="The one that you noted while the paper was sealed.")
+def command(site: str, question: str | None, commitment: str | None) -> None:
+    """Decide a published site's verdicts again, and check that nothing was changed.
+
+    SITE is a folder or an http(s) address. QUESTION is a question of the paper, a practice item (`paging`) or
+    one of its questions (`paging/3`); without it, the whole site is checked. No code from the site is run.
+    """
+    noted = None if commitment is None else "".join(commitment.split()).lower()
+    if noted is not None and not re.fullmatch("[0-9a-f]{64}", noted):
+        raise BadInput("--commitment: give all 64 hexadecimal digits")
+    heard = hear(open_site(site), question, noted)
+    report = heard.report
+    if heard.commitment:
+        click.echo(f"Commitment: {heard.commitment}")
+    for line in report.found:
+        click.echo(printable(line))
+    if report.uncompared:
+        click.echo(_listed("Could not be compared:", report.uncompared), err=True)
+    if report.faults:
+        raise CheckFailed(_listed("The site was changed, or is wrong:", report.faults))
+    if heard.still_sealed:
+        raise CouldNotCheck(
+            "The paper is still sealed. Note the commitment, and give it as --commitment later."
+        )
+    if report.uncompared:
+        raise CouldNotCheck("No verdict was found wrong. To compare the rest, use the version that made it.")
+    click.echo(f"Every verdict holds, and {heard.files:,} files are as they should be.")
+    if heard.commitment and not noted:
+        click.echo("Compare the commitment with the one that you noted while the paper was sealed.", err=True)
+
+
+def _listed(heading: str, problems: Sequence[str]) -> str:
+    lines = [printable(problem) for problem in dict.fromkeys(problems)]
+    more = [f"and {len(lines) - _MOST_LISTED:,} more"] if len(lines) > _MOST_LISTED else []
+    return "\n  ".join([heading, *lines[:_MOST_LISTED], *more])

@@ -1,0 +1,1 @@
+"""The part of `veritem appeal` that needs no pages: reading a site, and deciding its claims again."""

@@ -1,0 +1,224 @@
+"""Hears an appeal: reads a site's records, decides them again, and holds every file to the result.
+
+No code from the site is run. Its specs go through Veritem's own parser and engine, under the usual limits.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+from generator import __version__
+from generator.bank.records import ItemRecord, Record
+from generator.contest.appeal.items import decided_again, question_in_words
+from generator.contest.appeal.questions import decide_question, require_whole
+from generator.contest.appeal.report import Report
+from generator.contest.appeal.scores import scored_again
+from generator.contest.appeal.sites import Site, printable
+from generator.contest.key import Opening, commitment_to
+from generator.contest.paper import Paper
+from generator.contest.results import Erratum, Results
+from generator.contest.settings import Phase
+from generator.contest.stored import parse_stored
+from generator.errors import BadInput, CheckFailed, CouldNotCheck
+from generator.publish import layout
+from generator.publish.appeal.files import SiteFiles
+from generator.publish.audit_page import audit_files
+from generator.publish.contest import paths
+from generator.publish.contest.pages import practice_pages, revealed_pages, sealed_pages
+from generator.publish.manifest import MANIFEST, Manifest
+from generator.publish.pages import item_index, pages_of_item
+from generator.publish.wording import counted
+
+
+class _Errata(Record):
+    format_version: Literal[1]
+    errata: tuple[Erratum, ...]
+
+
+@dataclass(frozen=True)
+class Heard:
+    report: Report
+    commitment: str | None
+    still_sealed: bool  # the appeal was about a paper whose key is not out
+    files: int  # how many were made again and compared
+
+
+def hear(site: Site, question: str | None, noted: str | None) -> Heard:
+    """`noted` is the commitment that the appellant wrote down."""
+    manifest = _manifest(site)
+    hearing = _Hearing(site, manifest)
+    if noted:
+        hearing.report.verdict("the commitment", manifest.commitment or "none", noted)
+    name, slash, number = (question or "").rstrip("/").partition("/")
+    about_an_item = name in manifest.items
+    if question is None:
+        hearing.whole_site()
+    elif about_an_item:
+        hearing.one_item(name, number if slash else None)
+    else:
+        hearing.one_question(question)
+    hearing.files.compare(layout.theme_scripts())
+    sealed = manifest.phase is Phase.SEALED and not about_an_item
+    return Heard(hearing.report, manifest.commitment, sealed, len(hearing.files.compared))
+
+
+def _manifest(site: Site) -> Manifest:
+    data = site.read(MANIFEST)
+    if data is None:
+        if any(site.read(path) is not None for path in ("assets/repeat.js", paths.PAPER)):
+            raise CheckFailed(f"{MANIFEST}: is missing from the site")
+        raise BadInput(f"There is no {MANIFEST} here; give the root of a site that Veritem built.")
+    try:
+        return parse_stored(data, MANIFEST, Manifest)
+    except BadInput as error:
+        newer = str(error).startswith(f"{MANIFEST}: has format version")
+        raise (CouldNotCheck if newer else CheckFailed)(printable(str(error))) from None
+
+
+class _Hearing:
+    def __init__(self, site: Site, manifest: Manifest) -> None:
+        self.manifest, self.report = manifest, Report()
+        self.files = SiteFiles(site, manifest, self.report)
+
+    def whole_site(self) -> None:
+        opening = self._contest(None)
+        items = [item for name in self.manifest.items if (item := self._item(name, opening))]
+        for source in opening.sources if opening else ():
+            if source.name not in self.manifest.items:
+                self.report.faults.append(f"{source.name}: the paper uses it, and {MANIFEST} leaves it out")
+        if len(items) == len(self.manifest.items):
+            self._compare("the list of items", lambda: item_index(items))
+        self.files.check_the_rest(all_compared=not (self.report.faults or self.report.uncompared))
+
+    def one_item(self, name: str, number: str | None) -> None:
+        item = self._item(name, self._opening() if self.manifest.phase is Phase.REVEALED else None)
+        if item is None:
+            return
+        numbers = [str(n) for n in range(1, len(item.published) + 1)]
+        if number not in (None, *numbers) and not self.report.faults:
+            raise BadInput(f"`{name}` has {counted(len(numbers), 'question')}, and none is `{number}`.")
+        self.report.found += [question_in_words(item, int(n)) for n in numbers if number in (None, n)]
+
+    def one_question(self, typed: str) -> None:
+        opening = self._contest(typed)
+        if self.manifest.phase is Phase.PRACTICE and not self.report.faults:
+            raise self._unknown(f"the site has no paper, and no item `{typed}`")
+        if opening:
+            self._item(opening.sources[opening.paper.find(typed).subject].name, opening)
+
+    def _unknown(self, problem: str) -> BadInput:
+        return BadInput(
+            f"{printable(problem)}. Its items: {printable(', '.join(self.manifest.items)) or 'none'}"
+        )
+
+    def _item(self, name: str, opening: Opening | None) -> ItemRecord | None:
+        path = f"items/{name}/audit.json"
+        published = self.files.record(path, ItemRecord)
+        if published is None:
+            return None
+        self.report.verdict(f"{path}, name", published.name, name)
+        self.report.verdict(f"{path}, version", published.tool_version, self.manifest.tool_version)
+        for source, subject in zip(opening.sources, opening.paper.subjects, strict=True) if opening else ():
+            sealed = (source.spec, subject.title, subject.brief)
+            if source.name == name and (published.spec, published.title, published.brief) != sealed:
+                self.report.faults.append(f"{path}: its spec or its brief is not the one that was sealed")
+        if published.tool_version != __version__:  # our own version's are made again, below
+            self._downloads(published)
+        with self._unusable(path, published.tool_version):
+            item = decided_again(published.model_copy(update={"name": name}), self.report)
+            figures = f"{counted(len(item.mutants), 'mutant')} at {counted(item.domain.points, 'point')}"
+            self.report.found.append(f"{name}: decided {figures}")
+            self._compare(name, lambda: pages_of_item(item))
+            return item
+        return None
+
+    def _downloads(self, item: ItemRecord) -> None:
+        """Whichever version made them, the spec and the programs are copies of what the audit holds."""
+        for path, text in audit_files(item).items():
+            copied = path.endswith("/spec.imp") or "/programs/" in path
+            if copied and path in self.manifest.files and self.files.read(path) not in (None, text):
+                self.report.faults.append(f"{path}: is not what the audit's JSON holds")
+
+    def _contest(self, typed: str | None) -> Opening | None:
+        phase, commitment = self.manifest.phase, self.manifest.commitment
+        too_early = {Phase.PRACTICE: paths.PAPER, Phase.SEALED: paths.OPENING}.get(phase)
+        if (commitment is None) != (phase is Phase.PRACTICE) or (too_early and self.files.exists(too_early)):
+            self.report.faults.append(f"{MANIFEST}: says that the phase is `{phase}`, and the site's is not")
+        if phase is Phase.PRACTICE or commitment is None:
+            self._compare("the contest", practice_pages)
+            return None
+        paper, listed = self.files.record(paths.PAPER, Paper), self.files.record(paths.ERRATA, _Errata)
+        opening = self._opening() if phase is Phase.REVEALED else None
+        if opening and paper and paper != opening.paper:
+            self.report.faults.append(f"{paths.PAPER}: is not the paper that was sealed")
+        paper = opening.paper if opening else paper
+        if paper is None or listed is None or not paper.questions:
+            self.report.text_differs("the paper cannot be checked", self.manifest.tool_version)
+            return None
+        asked, void = self._asked(paper, typed), [erratum.question for erratum in listed.errata]
+        self.report.verdict("the void questions", void, [q.id for q in paper.questions if q.id in void])
+        if phase is Phase.SEALED:
+            self._compare("the contest", lambda: sealed_pages(paper, commitment, listed.errata))
+        elif opening:
+            self._key(opening, listed.errata, asked)
+            self._scores(opening, listed.errata)
+        return opening
+
+    def _asked(self, paper: Paper, typed: str | None) -> str | None:
+        try:
+            return None if typed is None else paper.find(typed).id
+        except ValueError as error:
+            if self.report.faults:
+                raise CheckFailed("\n".join(map(printable, self.report.faults))) from None
+            raise self._unknown(str(error)) from None
+
+    def _opening(self) -> Opening | None:
+        opening = self.files.record(paths.OPENING, Opening)
+        if (data := self.files.read(paths.OPENING)) is not None and commitment_to(
+            data
+        ) != self.manifest.commitment:
+            self.report.faults.append(
+                f"{paths.OPENING}: does not open the commitment; its hash is {commitment_to(data)}"
+            )
+        if opening:
+            with self._unusable(paths.OPENING, opening.tool_version):
+                require_whole(opening)
+                return opening
+        return None
+
+    def _key(self, opening: Opening, errata: tuple[Erratum, ...], asked: str | None) -> None:
+        """All of it, whichever question was asked: every score rests on all of it."""
+        reasons = {erratum.question: erratum.reason for erratum in errata}
+        for index, question in enumerate(opening.paper.questions):
+            with self._unusable(question.id, opening.tool_version):
+                words = decide_question(opening, index, self.report)
+                if question.id in reasons:
+                    words += f"; it is void: {reasons[question.id]}"
+                if asked in (None, question.id):
+                    self.report.found.append(words)
+
+    def _scores(self, opening: Opening, errata: tuple[Erratum, ...]) -> None:
+        data, results = self.files.read(paths.OPENING), None
+        assert data is not None, "it was read as a record"
+        with self._unusable(paths.RESULTS, self.manifest.tool_version):
+            if self.files.exists(paths.RESULTS) and (published := self.files.record(paths.RESULTS, Results)):
+                results = scored_again(published, opening, commitment_to(data), errata, self.report)
+                self.report.found.append(
+                    f"scores: computed for {counted(len(results.standings), 'candidate')}"
+                )
+        self._compare("the contest", lambda: revealed_pages(opening, data, errata, results))
+
+    def _compare(self, what: str, make: Callable[[], Mapping[str, layout.Content]]) -> None:
+        with self._unusable(f"the pages of {what}", self.manifest.tool_version):
+            self.files.compare(make())
+
+    @contextmanager
+    def _unusable(self, what: str, version: str) -> Iterator[None]:
+        """The builder trusts its records to be consistent. A forged one need not be, and that is a finding."""
+        try:
+            yield
+        except BadInput as error:
+            self.report.text_differs(f"{what}: {str(error).splitlines()[0]}", version)
+        except (LookupError, ValueError, TypeError, ArithmeticError, AssertionError, StopIteration) as error:
+            self.report.text_differs(f"{what}: the records do not fit together ({error!r})", version)
