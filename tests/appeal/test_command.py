@@ -220,7 +220,7 @@ def older(copy):
 
 def test_text_from_another_version_is_neither_tampering_nor_a_pass(older):
     assert invoke("appeal", older, "clamp").exit_code == 0
-    replace_in(older / "items/clamp/index.html", "Public tests", "Examples")
+    replace_in(older / "items/clamp/index.html", "<strong>Yes.", "<strong>It does.")
     cover_tracks(older)
     done = invoke("appeal", older, "clamp")
     assert done.exit_code == 3

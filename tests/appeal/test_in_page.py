@@ -4,8 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from generator.publish.repeat import domain_check_data
+from generator.publish.repeat.case import Asked, Case, Claim
+from generator.publish.repeat.in_page import engine_file
 from tests.appeal.sites import opening_of, replace_in
 from tests.support.browser import PHONE, scrolls_sideways, serious_findings
+from tests.support.cli import spec_of
 
 pytestmark = pytest.mark.chromium
 
@@ -56,6 +59,17 @@ def test_a_wrong_claim_does_not_hold(page, serve, copy):
     widget = widgets(page, f"{serve(copy)}items/clamp/")[0]
     assert "does not hold" in repeated(widget)
     expect(widget.locator("tr.vt-removed")).to_contain_text("1,000,000,000")
+
+
+def test_a_million_points_show_progress_between_frames(page, serve, copy):
+    spec = spec_of("fn f(a: int, b: int) -> int { return a + b; } domain f { a: 0..1000; b: 0..1000; }")
+    other = spec_of("fn f(a: int, b: int) -> int { return a; } domain f { a: 0; b: 0; }").program
+    asked = Asked("1", "practice", (Claim("Changed", other, "", 999_000, (0, 1)),), "yes")
+    (copy / "items/clamp/appeal.js").write_text(engine_file(Case("", spec, 1_000_000, "", "", (asked,))))
+    widget = widgets(page, f"{serve(copy)}items/clamp/")[0]
+    page.evaluate("seen = new Set(); setInterval(() => seen.add(document.querySelector('progress')?.value))")
+    assert "verdict holds" in repeated(widget)
+    assert page.evaluate("[...seen].some((points) => 0 < points && points < 1e6)")
 
 
 def test_one_input_is_tried_exactly(page, serve, site):
