@@ -6,6 +6,7 @@ from html import unescape
 from urllib.parse import unquote, urlsplit
 
 from generator.decide.bands import Band
+from generator.publish.item_page import item_page
 from generator.publish.pages import item_pages
 from tests.publish.projects import HOSTILE_TITLE, veritem
 
@@ -28,7 +29,7 @@ def test_the_item_page_shows_the_checked_code_the_domain_and_the_tests(site, cla
 
 def test_outside_its_fold_a_question_does_not_depend_on_its_answer(clamp):
     def visible(item):
-        html = item_pages([item])["items/clamp/index.md"].html
+        html = item_page(item).html
         return re.sub(r"(<summary>Answer</summary>).*?</details>", r"\1", html, flags=re.DOTALL)
 
     equivalent = {"band": Band.EQUIVALENT, "differing": 0, "witness": None, "killed_by": 0, "difficulty": 1}
