@@ -21,11 +21,11 @@ from generator.contest.seal import (
 from generator.contest.secret import read_secret
 from generator.contest.settings import Project
 from generator.contest.stock import Stock, stock_of
-from generator.contest.stored import parse_stored, read_stored, write_stored
 from generator.errors import BadInput, CheckFailed
 from generator.files import write_atomically
 from generator.imp.spec import parse_spec
 from generator.parallel import in_parallel
+from generator.stored import parse_stored, read_stored, write_stored
 
 OPENING_FILE = "opening.json"
 

@@ -8,9 +8,9 @@ from typing import Literal
 from generator.bank.records import Record
 from generator.contest.results import Entry
 from generator.contest.settings import Project
-from generator.contest.stored import read_stored
 from generator.errors import BadInput
 from generator.files import write_atomically
+from generator.stored import read_stored
 
 ENTRIES_FILE = "entries.json"
 PREVIOUS_FILE = "entries.previous.json"

@@ -11,8 +11,8 @@ from generator.bank.records import Record
 from generator.contest.chance import derive
 from generator.contest.key import Opening
 from generator.contest.settings import PaperSettings, Project
-from generator.contest.stored import read_stored, write_stored
 from generator.errors import BadInput, CheckFailed
+from generator.stored import read_stored, write_stored
 
 SEAL_FILE = "seal.json"
 _LEDGER_FILE = "revealed.json"

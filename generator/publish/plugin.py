@@ -20,13 +20,13 @@ from mkdocs.utils import clean_directory
 
 from generator import __version__
 from generator.contest.settings import Project, project_from
-from generator.contest.stored import write_stored
 from generator.errors import BadInput, VeritemError
 from generator.publish import layout
 from generator.publish.content import SiteContent, require_public, site_content
 from generator.publish.links import Download, with_links
 from generator.publish.manifest import MANIFEST, Manifest, digest
 from generator.publish.swap import SITE_MARKER, SITE_MARKER_TEXT
+from generator.stored import write_stored
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer

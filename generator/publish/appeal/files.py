@@ -9,11 +9,11 @@ from pydantic import BaseModel
 
 from generator.contest.appeal.report import Report
 from generator.contest.appeal.sites import Site
-from generator.contest.stored import parse_stored
 from generator.errors import BadInput
 from generator.publish import layout
 from generator.publish.links import Download, with_links
 from generator.publish.manifest import MANIFEST, Manifest, digest
+from generator.stored import parse_stored
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -19,7 +19,6 @@ from generator.contest.key import Opening, commitment_to
 from generator.contest.paper import Paper
 from generator.contest.results import Erratum, Results
 from generator.contest.settings import Phase
-from generator.contest.stored import parse_stored
 from generator.errors import BadInput, CheckFailed, CouldNotCheck
 from generator.publish import layout
 from generator.publish.appeal.files import SiteFiles
@@ -29,6 +28,7 @@ from generator.publish.contest.pages import practice_pages, revealed_pages, seal
 from generator.publish.manifest import MANIFEST, Manifest
 from generator.publish.pages import item_index, pages_of_item
 from generator.publish.wording import counted
+from generator.stored import parse_stored
 
 
 class _Errata(Record):

@@ -1,0 +1,36 @@
+"""Reads and writes JSON files, each of which carries a format version."""
+
+import json
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from generator.errors import BadInput
+from generator.files import decode, write_atomically
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def read_stored(path: Path, model: type[Model]) -> Model | None:
+    """None if there is no such file."""
+    return parse_stored(path.read_bytes(), str(path), model) if path.exists() else None
+
+
+def parse_stored(data: bytes, name: str, model: type[Model]) -> Model:
+    text = decode(data, name)
+    try:
+        return model.model_validate_json(text)
+    except ValidationError as error:
+        if any(problem["loc"] == ("format_version",) for problem in error.errors()):
+            version = json.loads(text)["format_version"]
+            raise BadInput(
+                f"{name}: has format version {version!r:.20}; upgrade Veritem to read it"
+            ) from None
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        raise BadInput(f"{name}: is damaged ({place + ': ' if place else ''}{first['msg']})") from None
+
+
+def write_stored(path: Path, record: BaseModel) -> None:
+    write_atomically(path, record.model_dump_json(indent=1).encode() + b"\n")
