@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint .ci/constraints.txt
 
-.PHONY: site serve test lint bench rust
+.PHONY: hutter-sample site serve test lint bench rust
 
 site: .venv/product rust
 	$(BIN)/veritem build
@@ -22,6 +22,15 @@ lint: .venv/dev
 bench: .venv/bench rust
 	$(BIN)/python -m compileall -q emitters generator
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+# A rehearsal, so it needs no Geekbench score. Root builds an image; others pull the one that the entry names.
+hutter-sample: .venv/product rust
+	rm -rf .veritem/sample docs/hutter/results/full-*-sample
+	$(BIN)/veritem hutter sample .veritem/sample
+	$(BIN)/veritem hutter judge --allow-weak-host --time-limit-seconds 600 --disk-limit-bytes 1GB \
+	  $$($(BIN)/veritem hutter image 2>/dev/null | sed 's/^/--image /') \
+	  --work-root .veritem/work --results docs/hutter/results .veritem/sample .veritem/sample/corpus.txt
+	$(BIN)/veritem build
 
 rust:
 	@rustc --version >/dev/null 2>&1 || { \

@@ -1,6 +1,7 @@
 """Reads text as people really save it, and writes files so that an interruption loses nothing."""
 
 import codecs
+import hashlib
 import os
 import tempfile
 from pathlib import Path
@@ -51,3 +52,19 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+
+
+def user_cache() -> Path:
+    """For what is slow to make and safe to lose. Raises OSError if there can be none."""
+    try:
+        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "veritem")
+    except RuntimeError:
+        raise OSError("this user has no home folder; set XDG_CACHE_HOME") from None
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def sha256_of(path: Path) -> str:
+    """In constant memory, whatever the file's size."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,6 +1,7 @@
 """Leaves out, by name, the suites that this machine cannot run. In CI nothing may be left out or skipped."""
 
 import os
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -8,6 +9,7 @@ from hypothesis import HealthCheck, settings
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.browser import find_chromium  # noqa: E402
+from tests.support.docker import docker_is_usable  # noqa: E402
 
 pytest_plugins = ["tests.support.browser"]
 
@@ -15,6 +17,10 @@ IN_CI = os.environ.get("CI", "").lower() not in ("", "0", "false")
 # For each marker: whether the machine has what it needs, and how to get that.
 SUITES = {
     "chromium": (find_chromium, "install Chromium: `sudo apt-get install chromium`"),
+    "docker": (
+        lambda: docker_is_usable() and shutil.which("upx"),
+        "start Docker, run `sudo apt-get install debootstrap upx-ucl`, then `sudo .venv/bin/veritem hutter image`",
+    ),
 }
 
 settings.register_profile(

@@ -14,7 +14,11 @@ import click
 from generator import __version__
 from generator.errors import CouldNotCheck, VeritemError
 
-_COMMANDS = ("init", "mutants", "check", "build", "run", "emit", "paper", "key", "score", "void", "appeal")
+_COMMANDS = (
+    *("init", "mutants", "check", "build", "run", "emit"),
+    *("paper", "key", "score", "void", "appeal"),
+    "hutter",
+)
 _INTERRUPTED = 130
 _READER_LEFT = 141  # what a shell reports for SIGPIPE
 

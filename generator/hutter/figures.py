@@ -88,3 +88,19 @@ def read_month(typed: object) -> datetime.date:
 def _single_spaced(typed: object) -> str:
     """No-break and thin spaces, which come with pasted figures, become plain ones."""
     return " ".join(str(typed).split())
+
+
+def rough_size(size: int) -> str:
+    """Three figures, for people; the evidence keeps the exact bytes."""
+    unit = next((unit for unit in ("TiB", "GiB", "MiB", "KiB") if size >= _UNITS[unit]), None)
+    if unit is None:
+        return f"{size} bytes"
+    value = size / _UNITS[unit]
+    return f"{value:.{2 if value < 10 else 1 if value < 100 else 0}f} {unit}"
+
+
+def duration_text(seconds: float) -> str:
+    if seconds < 60:
+        return f"{seconds:.1f} s"
+    minutes, rest = divmod(int(seconds), 60)
+    return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"

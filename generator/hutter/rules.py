@@ -15,6 +15,7 @@ from generator.hutter.figures import read_date, read_month, read_percent, read_s
 from generator.settings import Settings, read_settings
 
 FORMAT_VERSION = 1
+PROJECT_RULES = "hutter/rules.yml"  # in a project's docs
 
 
 def _one_line(text: str) -> str:

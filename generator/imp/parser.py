@@ -4,7 +4,6 @@ Tokens are fed one at a time. After a syntax error the parser goes back to the e
 statement and skips the broken one, so that one pass reports the errors of many statements.
 """
 
-import os
 import sys
 from collections.abc import Sequence
 from functools import cache
@@ -14,6 +13,7 @@ from pathlib import Path
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from emitters.ir import Position
+from generator.files import user_cache
 from generator.imp import limits
 from generator.imp.characters import plain_text
 from generator.imp.diagnostics import MOST_SHOWN, Diagnostics
@@ -33,11 +33,9 @@ def _table_cache() -> str | bool:
     """Building the parse tables takes longer than deciding a small item. Lark rebuilds a stale or damaged
     file. Its own default is a pickle in the shared temporary folder, which another user could plant."""
     try:
-        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "veritem")
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except (OSError, RuntimeError):
+        return str(user_cache() / f"grammar-{sys.implementation.cache_tag}")
+    except OSError:
         return False
-    return str(folder / f"grammar-{sys.implementation.cache_tag}")
 
 
 def position(part: ParseTree | Token) -> Position:

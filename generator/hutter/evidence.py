@@ -1,0 +1,110 @@
+"""A result folder: what it holds, and how it is read. docs/reference/hutter-judge.md describes the format."""
+
+import datetime
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from generator.bank.records import Record
+from generator.errors import BadInput
+from generator.files import sha256_of
+from generator.hutter.lint import read_manifest
+from generator.hutter.manifest import Manifest
+from generator.hutter.rules import Rules, StageName, load_rules
+from generator.sandbox.jobs import Sample, Usage
+from generator.stored import read_stored
+
+PLAN_FILE = "run.json"
+RULES_FILE = "rules.yml"
+STAGE_FILE = "stage.json"
+FILES_FOLDER = "files"  # in a stage's folder: what was submitted or made, each named by its role
+HOST_FILE = "host-security.env"
+FINAL_FILE = "final.env"
+REPORT_FILE = "final-report.txt"
+SUMS_FILE = "SHA256SUMS"
+
+Status = Literal[
+    "PASS", "SKIPPED", "FAIL",
+    "FAIL_MEMORY", "FAIL_DISK", "FAIL_TIME", "FAIL_EXECUTION", "FAIL_OUTPUT", "FAIL_MISMATCH",
+]  # fmt: skip
+
+
+class FileFact(Record):
+    size: int
+    sha256: str
+
+    @staticmethod
+    def of(path: Path) -> "FileFact":
+        return FileFact(size=path.stat().st_size, sha256=sha256_of(path))
+
+
+class RunSettings(Record):
+    """All that a resumed run must have in common with its start."""
+
+    jobs: Literal[1, 2]
+    geekbench_score: int | None  # None: measured, or not needed
+    time_limit_seconds: int | None  # None: from the score
+    memory_limit_bytes: int
+    disk_limit_bytes: int
+    disk_poll_seconds: float
+    build_seconds: int
+    cpus: float
+    record_size: int
+    runtime_exec_policy: Literal["process-tree", "strict"]
+    cold_cache: bool
+    image: str | None  # None: the system that the manifest names
+
+
+class Plan(Record):
+    format_version: Literal[1] = 1
+    tool_version: str
+    started: datetime.datetime
+    entry: str
+    processor: str
+    settings: RunSettings
+    corpus: FileFact
+    entry_files: dict[str, FileFact]  # as they lay in the entry's folder, by name
+
+
+class Run(Record):
+    usage: Usage
+    samples: tuple[Sample, ...]
+
+
+class Stage(Record):
+    format_version: Literal[1] = 1
+    status: Status
+    reason: str = ""  # why it failed, or was skipped
+    finished: datetime.datetime
+    facts: dict[str, str] = {}  # noqa: RUF012
+    notes: tuple[str, ...] = ()  # for a judge to weigh
+    files: dict[str, FileFact] = {}  # noqa: RUF012  # those kept in FILES_FOLDER
+    output: FileFact | None = None  # what a decompressor wrote, which is not kept
+    run: Run | None = None
+
+    @property
+    def failed(self) -> bool:
+        return self.status.startswith("FAIL")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    plan: Plan
+    rules: Rules  # as they were for this run
+    manifest: Manifest
+    stages: dict[StageName, Stage]  # the finished ones, in order
+
+
+def read_evidence(folder: Path) -> Evidence:
+    plan = read_stored(folder / PLAN_FILE, Plan)
+    if plan is None:
+        raise BadInput(
+            f"{folder}: has no {PLAN_FILE}; name one `full-...` folder that `veritem hutter judge` wrote"
+        )
+    rules = load_rules(folder / RULES_FILE)
+    stages = {name: stage for name in StageName if (stage := read_stored(folder / name / STAGE_FILE, Stage))}
+    return Evidence(plan, rules, read_manifest(folder, rules)[0], stages)
+
+
+def kept_file(folder: Path, stage: StageName, role: str) -> Path:
+    return folder / stage / FILES_FOLDER / role

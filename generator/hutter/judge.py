@@ -1,0 +1,240 @@
+"""Judges one entry. `_Judging.run` reads from top to bottom as the order of the stages."""
+
+import fcntl
+import hashlib
+import os
+import platform
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from generator.errors import BadInput, CouldNotCheck, VeritemError
+from generator.files import write_atomically
+from generator.hutter import planning, runs
+from generator.hutter.evidence import (
+    FINAL_FILE,
+    HOST_FILE,
+    PLAN_FILE,
+    REPORT_FILE,
+    STAGE_FILE,
+    SUMS_FILE,
+    Stage,
+    read_evidence,
+)
+from generator.hutter.libraries import remove_images
+from generator.hutter.lint import lint, read_manifest
+from generator.hutter.planning import Request
+from generator.hutter.report import env_text, final_env, final_report
+from generator.hutter.rules import StageName as Name
+from generator.hutter.rules import load_rules
+from generator.hutter.stages import Stages, package_failure, record
+from generator.hutter.status import StatusBoard
+from generator.hutter.verdict import Verdict, rehearsal_reasons, verdict_of
+from generator.hutter.verify import sums_text
+from generator.sandbox.daemon import connect
+from generator.sandbox.images import local_image, pulled_image
+from generator.sandbox.jobs import Job
+from generator.sandbox.preflight import Findings, preflight
+from generator.sandbox.run import Sandbox
+from generator.sandbox.sudo import returned_to_invoker
+from generator.stored import write_stored
+
+_REBUILD = (
+    *(Name.COMPRESSOR_BUILD, Name.COMPRESSOR_VALIDATION, Name.DECOMPRESSOR_VALIDATION),
+    *(Name.COMPRESSION, Name.GENERATED_VALIDATION),
+)
+
+
+def judge(request: Request) -> tuple[Path, Verdict]:
+    """The result folder, and the verdict. A fault of the host raises, and leaves a run that can be resumed."""
+    rules = load_rules(request.rules_file)
+    manifest, problems = read_manifest(request.entry, rules)
+    if manifest.is_for_windows and not problems:
+        raise CouldNotCheck(
+            "The entry is for Windows. Its manifest is valid, and this Linux worker cannot run it."
+        )
+    if platform.system() != "Linux" or platform.machine() != "x86_64":
+        raise CouldNotCheck("Entries are judged on Linux, on an x86-64 processor.")
+    plan, board = planning.plan_for(request, manifest, rules), StatusBoard()
+    folder = planning.folder_to_resume(request, plan) if request.resume else None
+    if not problems and (warning := planning.space_warning(request, plan, rules)):
+        board.say(warning)
+    with returned_to_invoker(request.results_root, request.work_root) as returned:
+        folder = folder or planning.new_folder(request, plan)
+        returned.append(folder)
+        with _held(folder):
+            judging = _Judging(request, folder, board)
+            try:
+                if problems:  # without a manifest there is no image to start from
+                    judging.save(
+                        Name.SUBMISSION_PACKAGE, package_failure(lint(request.entry, rules).problems)
+                    )
+                else:
+                    judging.run()
+            except BaseException:
+                board.say(
+                    f"No verdict. What was finished is in {folder}; go on with the same command and --resume."
+                )
+                raise
+            finally:
+                board.close()
+            return folder, _conclude(folder)
+
+
+@contextmanager
+def _held(folder: Path) -> Iterator[None]:
+    with (folder / PLAN_FILE).open("rb") as plan:
+        try:
+            fcntl.flock(plan, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise BadInput(f"{folder}: is still being judged by another process") from None
+        yield
+
+
+def _conclude(folder: Path) -> Verdict:
+    evidence = read_evidence(folder)
+    verdict = verdict_of(evidence)
+    assert verdict is not None
+    for leftover in [
+        *folder.rglob(".writing-*"),
+        *(folder / name for name in Name if name not in evidence.stages),
+    ]:
+        if not (leftover / "install.txt").exists():
+            shutil.rmtree(leftover, ignore_errors=True)
+    write_atomically(folder / FINAL_FILE, final_env(evidence, verdict).encode())
+    write_atomically(folder / REPORT_FILE, final_report(evidence, verdict).encode())
+    write_atomically(folder / SUMS_FILE, sums_text(folder).encode())  # last: it marks the run as finished
+    return verdict
+
+
+def host_facts(findings: Findings) -> dict[str, str]:
+    """What `host-security.env` holds."""
+    verdict = "REFUSED" if findings.refusals else "WEAK" if findings.weak else "PASS"
+    texts = {"refusals": "; ".join(findings.refusals), "warnings": "; ".join(findings.warnings)}
+    return {"format_version": "1", "host_security": verdict, **findings.values, **texts}
+
+
+class _Judging:
+    def __init__(self, request: Request, folder: Path, board: StatusBoard) -> None:
+        self._request, self._folder, self._board = request, folder, board
+        self._name = hashlib.sha256(os.fsencode(folder.name)).hexdigest()[:16]
+        self._work = request.work_root / folder.name
+
+    def run(self) -> None:
+        self._host_security()
+        client = connect()
+        image = self._common_image()
+        if reasons := rehearsal_reasons(read_evidence(self._folder)):
+            self._board.say(f"This is a rehearsal: {'; '.join(reasons)}.")
+        request, sandbox = self._request, Sandbox(client, self._work, self._name)
+        self._sandbox = sandbox
+        stages = Stages(
+            self._folder,
+            self._work,
+            request.entry,
+            request.corpus,
+            request.allow_download,
+            sandbox,
+            self._board,
+            self._name,
+        )
+        self._stages = stages
+        sandbox.clear_leftovers(
+            Job(image, [], runs.build_limits(stages.evidence), stages.evidence.rules.container.uid)
+        )
+        try:
+            if not self._passes(Name.SUBMISSION_PACKAGE, Name.GEEKBENCH, Name.SUBMITTED_VALIDATION):
+                return
+            if verdict_of(stages.evidence) or not self._installs():
+                return
+            both = ((Name.SUBMITTED_DECOMPRESSION,), _REBUILD)
+            passed = (
+                self._in_parallel(both) if request.settings.jobs == 2 else self._passes(*both[0], *both[1])
+            )
+            if passed:
+                self._passes(Name.GENERATED_DECOMPRESSION)
+        finally:
+            with suppress(VeritemError):
+                remove_images(client, self._name)
+            shutil.rmtree(self._work, ignore_errors=True)
+
+    def save(self, name: Name, stage: Stage) -> None:
+        write_stored(self._folder / name / STAGE_FILE, stage)
+        self._board.say(f"{name}: {stage.status}{f' ({stage.reason})' if stage.reason else ''}", ended=name)
+
+    def _host_security(self) -> None:
+        """First, and again on every resumption. A run that was ever on a weak host stays a rehearsal."""
+        findings = preflight(self._request.allow_weak_host)
+        earlier = read_evidence(self._folder).stages.get(Name.HOST_SECURITY)
+        facts = host_facts(findings)
+        if earlier and earlier.facts["weak_host"] == "yes" and not findings.refusals:
+            facts = earlier.facts
+        write_atomically(self._folder / HOST_FILE, env_text(facts).encode())
+        findings.require()
+        for warning in findings.warnings:
+            self._board.say(f"warning: {warning}")
+        self.save(Name.HOST_SECURITY, record("PASS", facts=facts))
+
+    def _common_image(self) -> str:
+        evidence, client, given = read_evidence(self._folder), connect(), self._request.settings.image
+        if earlier := evidence.stages.get(Name.COMMON_IMAGE):
+            if not local_image(client, earlier.facts["image_id"]):
+                raise CouldNotCheck(
+                    f"The run began on the image {earlier.facts['image_id']}, which Docker no longer has."
+                )
+            return earlier.facts["image_id"]
+        system = evidence.manifest.qualification_os
+        name = given or system.replace("-", ":", 1)
+        # A mistyped name must not fetch a stranger's image, so only the manifest's own is pulled.
+        image = local_image(client, name) if given else pulled_image(client, name)
+        if image is None:
+            raise CouldNotCheck(
+                f"Docker has no image {name}. Pull or build it first; `veritem hutter image` makes one."
+            )
+        notes = (f"The image is {name}, in place of the manifest's {system}.",) if given else ()
+        self.save(Name.COMMON_IMAGE, record("PASS", facts={"image": name, "image_id": image}, notes=notes))
+        return image
+
+    def _installs(self) -> bool:
+        self._board.say("install.sh: running")
+        if failure := self._stages.install():
+            if (
+                Name.COMPRESSOR_BUILD in self._stages.evidence.stages
+                or Name.SUBMITTED_DECOMPRESSION in self._stages.evidence.stages
+            ):
+                raise CouldNotCheck(
+                    f"install.sh passed before the run was resumed, and now it fails: {failure.reason}"
+                )
+            self.save(Name.COMPRESSOR_BUILD, failure)
+        return failure is None
+
+    def _passes(self, *names: Name) -> bool:
+        """Runs the stages that are not finished yet, in order, up to the first that fails."""
+        for name in names:
+            stage = self._stages.evidence.stages.get(name)
+            if stage:
+                self._board.say(f"{name}: {stage.status}, from before")
+            else:
+                (self._folder / name).mkdir(exist_ok=True)
+                self._board.say(f"{name}: running")
+                action: Callable[[], Stage] = getattr(self._stages, name)
+                self.save(name, stage := action())
+            if stage.failed:
+                return False
+        return True
+
+    def _in_parallel(self, chains: Sequence[Sequence[Name]]) -> bool:
+        """A failure in one chain ends the other at once, and not days later."""
+        with ThreadPoolExecutor(len(chains)) as pool:
+            try:
+                return all(
+                    done.result() for done in as_completed(pool.submit(self._passes, *c) for c in chains)
+                )
+            except BaseException:
+                self._sandbox.cancel()
+                raise
+            finally:
+                if verdict_of(self._stages.evidence):
+                    self._sandbox.cancel()

@@ -1,0 +1,128 @@
+"""Finds every problem of an entry that reading can find: no Docker, and nothing written."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from generator.errors import BadInput
+from generator.files import read_text, sha256_of
+from generator.hutter.manifest import MANIFEST_FILE, Manifest, parse_manifest, shown
+from generator.hutter.package import MAX_SMALL_FILE_BYTES, SCRIPTS, inspect_package
+from generator.hutter.rules import Rules
+
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
+_ARGUMENT_CHARACTERS = "A-Za-z0-9_./:=+,%@-"
+_MAX_ARGUMENT_BYTES = 65_536
+
+
+@dataclass(frozen=True)
+class Linted:
+    manifest: Manifest
+    problems: list[str]
+    arguments: dict[str, bytes]  # each argument file, by its name
+
+
+def read_manifest(folder: Path, rules: Rules) -> tuple[Manifest, list[str]]:
+    if not folder.is_dir():
+        raise BadInput(f"{folder}: is not a folder; name the one that holds {MANIFEST_FILE}")
+    if problem := file_problem(folder / MANIFEST_FILE):
+        return Manifest(), [problem]
+    try:
+        return parse_manifest(read_text(folder / MANIFEST_FILE, MAX_SMALL_FILE_BYTES), rules)
+    except BadInput as error:
+        return Manifest(), [str(error).replace(str(folder / MANIFEST_FILE), MANIFEST_FILE)]
+
+
+def submitted_files(manifest: Manifest) -> dict[str, str]:
+    """The names of the files beside the manifest, by their roles."""
+    names = {"source_package": manifest.source_package, "archive": manifest.archive}
+    names["decompressor"] = manifest.decompressor if manifest.is_separate else ""
+    return {role: name for role, name in names.items() if name}
+
+
+def lfs_advice(path: Path) -> str | None:
+    """If the file is a Git LFS pointer, how to get the real one."""
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        if file.read(len(_LFS_POINTER)) != _LFS_POINTER:
+            return None
+    command = f"git lfs pull --include {shlex.quote(path.name)}"
+    return f"{path.name}: is a Git LFS pointer, not the file itself; in its repository, run `{command}`"
+
+
+def file_problem(path: Path) -> str | None:
+    if path.is_symlink():
+        return f"{path.name}: is a link; submit the file itself"
+    if not path.exists():
+        alike = [other.name for other in path.parent.iterdir() if other.name.lower() == path.name.lower()]
+        return f"{path.name}: is missing from the entry" + (
+            f"; letter case matters, and there is `{alike[0]}`" if alike else ""
+        )
+    return lfs_advice(path) if path.is_file() else f"{path.name}: is not a regular file"
+
+
+def lint(folder: Path, rules: Rules) -> Linted:
+    manifest, problems = read_manifest(folder, rules)
+    arguments: dict[str, bytes] = {}
+    for role, name in submitted_files(manifest).items():
+        path = folder / name
+        if role == "archive" and manifest.archive_address and not path.exists():
+            continue  # it can be downloaded
+        if problem := file_problem(path):
+            problems.append(problem)
+        elif role == "source_package":
+            problems += _package_problems(path, manifest, arguments)
+        elif role == "archive" and manifest.archive_sha256 not in ("", digest := sha256_of(path)):
+            problems.append(
+                f"{name}: its SHA-256 is {digest}, and ARCHIVE_SHA256 says {manifest.archive_sha256}"
+            )
+    return Linted(manifest, problems, arguments)
+
+
+def _package_problems(path: Path, manifest: Manifest, arguments: dict[str, bytes]) -> Iterator[str]:
+    argument_files = [
+        name for name in (manifest.compressor_arguments, manifest.decompressor_arguments) if name
+    ]
+    wanted = dict.fromkeys([*SCRIPTS, *argument_files])
+    contents = inspect_package(path, path.name, wanted)
+    yield from contents.problems
+    for name in wanted:
+        data = contents.files.get(name)
+        if data is None:
+            if contents.complete:
+                yield f"{path.name}: its top folder has no file `{name}`"
+        elif name in argument_files:
+            arguments[name] = data
+            yield from (f"{path.name}: {name}{problem}" for problem in _argument_problems(data))
+        elif b"\r\n" in data.partition(b"\n")[0] + b"\n" and not manifest.is_for_windows:
+            yield f"{path.name}: {name}: has Windows line ends, so it would not run; save it with LF"
+        elif data.startswith(b"\xef\xbb\xbf"):
+            yield f"{path.name}: {name}: starts with a byte-order mark, so it would not run; save it without"
+
+
+def _argument_problems(data: bytes) -> Iterator[str]:
+    """These bytes count in the score, so nothing is mended in silence."""
+    if len(data) > _MAX_ARGUMENT_BYTES:
+        yield f": is larger than {_MAX_ARGUMENT_BYTES:,} bytes"
+        return
+    if b"\r" in data:
+        yield ": has Windows line ends (CR); save it with LF"
+    if data.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")):
+        yield ": starts with a byte-order mark; save it as plain ASCII"
+        return
+    *lines, last = data.decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    for number, line in enumerate([*lines, last] if last else lines, 1):
+        if not line:
+            yield f":{number}: is an empty argument; remove the line"
+        elif wrong := re.search(f"[^{_ARGUMENT_CHARACTERS}]", line):
+            fix = (
+                "put each argument on a line of its own"
+                if wrong[0].isspace()
+                else f"use only {_ARGUMENT_CHARACTERS}"
+            )
+            yield f":{number}: `{shown(wrong[0])}` is not allowed in an argument; {fix}"
+    if last:
+        yield f":{len(lines) + 1}: the last line has no LF at its end; add one"

@@ -1,0 +1,184 @@
+"""Reads a source package as a stream. Checking it writes nothing, and only a checked one is unpacked."""
+
+import gzip
+import lzma
+import os
+import shutil
+import stat
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, cast
+
+from generator.hutter.manifest import shown
+
+MAX_MEMBERS = 100_000
+MAX_UNPACKED_BYTES = 4 * 10**9
+MAX_SMALL_FILE_BYTES = 1_000_000  # a script, an argument file, or a tar header
+_MAX_DEPTH = 100
+_MAX_NAME_BYTES = 255
+_MAX_PATH_BYTES = 2000
+SCRIPTS = ("install.sh", "build.sh")
+_DAMAGE = (
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    gzip.BadGzipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    ValueError,
+)
+_UNSUPPORTED = (
+    NotImplementedError,
+    RuntimeError,
+)  # what zipfile raises for other methods, and for a password
+
+
+@dataclass(frozen=True)
+class _Member:
+    name: str
+    kind: str  # `file`, `folder`, or what else it is
+    size: int
+    executable: bool
+    modified: float | None
+    open: Callable[[], IO[bytes]]
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return PurePosixPath(self.name).parts
+
+
+@dataclass
+class Contents:
+    problems: list[str] = field(default_factory=list)
+    files: dict[str, bytes] = field(default_factory=dict)  # the wanted ones that were found
+    complete: bool = False  # it could be read to its end, under one top folder
+
+
+class _BoundedInfo(tarfile.TarInfo):
+    """tarfile reads an extended header whole, whatever size it claims."""
+
+    @classmethod
+    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> "_BoundedInfo":
+        info = super().frombuf(buf, encoding, errors)
+        if info.size < 0 or (info.type in b"xXgLK" and info.size > MAX_SMALL_FILE_BYTES):
+            raise ValueError("a header claims an impossible size")
+        return info
+
+
+def _members(path: Path, name: str) -> Iterator[_Member]:
+    """Less the metadata that macOS adds beside every file."""
+    for member in _zip_members(path) if name.endswith(".zip") else _tar_members(path):
+        parts = member.parts
+        from_macos = (
+            member.kind in ("file", "folder")
+            and ".." not in parts
+            and (parts[:1] == ("__MACOSX",) or (len(parts) == 1 and parts[0].startswith(("._", ".DS_Store"))))
+        )
+        if parts and not from_macos:
+            yield member
+
+
+def _tar_members(path: Path) -> Iterator[_Member]:
+    with tarfile.open(path, "r:*", tarinfo=_BoundedInfo) as archive:
+        while info := archive.next():
+            link = "a symbolic link" if info.issym() else "a hard link" if info.islnk() else "a special file"
+            kind = "file" if info.isfile() else "folder" if info.isdir() else link
+            opener = cast(Callable[[], IO[bytes]], partial(archive.extractfile, info))
+            yield _Member(info.name, kind, info.size, bool(info.mode & 0o111), info.mtime, opener)
+        # tarfile takes a cut or garbled header for the end; a real end is zeros. Reading on checks gzip's CRC.
+        archive.fileobj.seek(archive.offset)
+        ending = archive.fileobj.read(MAX_SMALL_FILE_BYTES)
+        if not ending or any(ending):
+            raise EOFError("it ends before its last file, or has garbage after it")
+
+
+def _zip_members(path: Path) -> Iterator[_Member]:
+    with zipfile.ZipFile(path) as archive:
+        for info in archive.infolist():
+            mode = info.external_attr >> 16
+            name = info.filename.replace("\\", "/")  # as Windows PowerShell writes them
+            kind = "folder" if name.endswith("/") else "file"
+            if stat.S_IFMT(mode) not in (0, stat.S_IFREG, stat.S_IFDIR):
+                kind = "a symbolic link" if stat.S_ISLNK(mode) else "a special file"
+            yield _Member(name, kind, info.file_size, bool(mode & 0o111), None, partial(archive.open, info))
+
+
+def inspect_package(path: Path, name: str, wanted: Collection[str]) -> Contents:
+    """`name` is the manifest's, and says the format. `wanted` are small files in the top folder."""
+    contents = Contents()
+    try:
+        _inspect(_members(path, name), wanted, contents)
+    except _DAMAGE as error:
+        kind = "zip" if name.endswith(".zip") else "tar"
+        contents.problems.append(f"is damaged, or is no {kind} file ({shown(str(error).splitlines()[0])})")
+    except _UNSUPPORTED as error:
+        contents.problems.append(f"cannot be read ({shown(str(error))}); use a plain zip with no password")
+    contents.problems = [f"{name}: {problem}" for problem in contents.problems]
+    return contents
+
+
+def _inspect(members: Iterator[_Member], wanted: Collection[str], contents: Contents) -> None:
+    kinds: dict[tuple[str, ...], str] = {}
+    total = 0
+    for count, member in enumerate(members, 1):
+        total += member.size
+        if max(count, len(kinds)) > MAX_MEMBERS or total > MAX_UNPACKED_BYTES:
+            contents.problems.append(f"holds more than {MAX_MEMBERS:,} files or {MAX_UNPACKED_BYTES:,} bytes")
+            return
+        if problem := _path_problem(member) or _clash(member, kinds):
+            contents.problems.append(f"`{shown(member.name)}` {problem}")
+        elif member.kind == "file":
+            with member.open() as file:
+                start = file.read(MAX_SMALL_FILE_BYTES + 1)
+                while file.read(1 << 20):  # finds damage now, and not while unpacking
+                    pass
+            if len(member.parts) == 2 and member.parts[1] in wanted:
+                contents.files[member.parts[1]] = start
+    tops = [parts for parts in kinds if len(parts) == 1]
+    contents.complete = len(tops) == 1 and kinds[tops[0]] == "folder"
+    if not contents.complete:
+        found = ", ".join(f"`{shown(parts[0])}`" for parts in tops[:5]) or "nothing"
+        contents.problems.append(f"must hold one top folder and nothing beside it; its top level has {found}")
+
+
+def _path_problem(member: _Member) -> str | None:
+    if member.name.startswith("/") or ".." in member.parts:
+        return "is an absolute path, or has `..` in it; every path must stay inside the top folder"
+    if member.kind not in ("file", "folder"):
+        return f"is {member.kind}; a package holds only plain files and folders"
+    lengths = [len(part.encode(errors="replace")) for part in member.parts]
+    if len(lengths) > _MAX_DEPTH or max(lengths) > _MAX_NAME_BYTES or sum(lengths) > _MAX_PATH_BYTES:
+        return "is too long a path"
+    return "has a NUL in its name" if "\0" in member.name else None
+
+
+def _clash(member: _Member, kinds: dict[tuple[str, ...], str]) -> str | None:
+    parts = member.parts
+    if any(kinds.setdefault(parts[:depth], "folder") != "folder" for depth in range(1, len(parts))):
+        return "lies inside what is also a file"
+    repeated = parts in kinds and "file" in (member.kind, kinds[parts])
+    kinds.setdefault(parts, member.kind)
+    return "is in the package twice" if repeated else None
+
+
+def unpack(path: Path, name: str, folder: Path) -> None:
+    """Writes what is in the top folder of a package that has no problems, readable by all."""
+    folder.mkdir()
+    for member in _members(path, name):
+        assert not _path_problem(member), "only a checked package is unpacked"
+        target = folder.joinpath(*member.parts[1:])
+        (target.parent if member.kind == "file" else target).mkdir(parents=True, exist_ok=True)
+        if member.kind == "file":
+            with member.open() as source, target.open("xb") as copy:
+                shutil.copyfileobj(source, copy)
+            target.chmod(0o755 if member.executable or member.parts[-1] in SCRIPTS else 0o644)
+            if member.modified is not None and 0 <= member.modified < 1 << 32:  # `make` goes by these
+                os.utime(target, (member.modified, member.modified))
+    for inner in (folder, *folder.rglob("*")):
+        if inner.is_dir():
+            inner.chmod(0o755)

@@ -1,0 +1,128 @@
+"""Writes a verdict as `final.env` for programs, and as `final-report.txt` for people."""
+
+import shlex
+from collections.abc import Iterator, Mapping
+
+from generator.hutter.evidence import Evidence
+from generator.hutter.figures import duration_text, rough_size
+from generator.hutter.rules import StageName
+from generator.hutter.verdict import (
+    Score,
+    Verdict,
+    container_memory,
+    geekbench_score,
+    percent_text,
+    time_limit,
+)
+
+FORMAT_VERSION = 1
+
+
+def env_text(values: Mapping[str, object]) -> str:
+    """Quoted where a shell would otherwise act on it: people do `source` such files."""
+    lines = ((key, " ".join(str(value).split())) for key, value in values.items())
+    return "".join(f"{key}={shlex.quote(value) if value else ''}\n" for key, value in lines)
+
+
+def _yes_no(value: bool | None) -> str:
+    return "not_applicable" if value is None else "yes" if value else "no"
+
+
+def final_env(evidence: Evidence, verdict: Verdict) -> str:
+    values: dict[str, object] = {
+        "format_version": FORMAT_VERSION,
+        "technical_verdict": "PASS" if verdict.score else "FAIL",
+        "rehearsal": _yes_no(bool(verdict.rehearsal)),
+        "rehearsal_reasons": "; ".join(verdict.rehearsal),
+        "entry": evidence.plan.entry,
+        "corpus_bytes": evidence.plan.corpus.size,
+        "corpus_sha256": evidence.plan.corpus.sha256,
+    }
+    if verdict.score is None:
+        return env_text(values | {"failed_stage": verdict.failed_stage, "reason": verdict.reason})
+    return env_text(
+        values | _pass_values(evidence, verdict.score) | {"comments_until": verdict.comments_until}
+    )
+
+
+def _pass_values(evidence: Evidence, score: Score) -> dict[str, object]:
+    settings, claim = evidence.plan.settings, score.claim
+    skipped = evidence.stages[StageName.GENERATED_DECOMPRESSION].status == "SKIPPED"
+    return {
+        "record_status": "MEETS_ONE_PERCENT" if claim.eligible else "DOES_NOT_MEET_ONE_PERCENT",
+        "entry_format": evidence.manifest.entry_format,
+        "execution_platform": evidence.manifest.execution_platform,
+        "execution_mode": "parallel" if settings.jobs == 2 else "serial",
+        "job_slots": settings.jobs,
+        "runtime_exec_policy": settings.runtime_exec_policy,
+        "judging_image_id": evidence.stages[StageName.COMMON_IMAGE].facts["image_id"],
+        "geekbench5_score": geekbench_score(evidence) or "not_measured",
+        "time_limit_seconds": time_limit(evidence),
+        "memory_limit_bytes": settings.memory_limit_bytes,
+        "execution_environment_memory_bytes": container_memory(evidence.rules, settings),
+        "disk_limit_bytes": settings.disk_limit_bytes,
+        "submitted_archive_bytes": score.submitted_archive.size,
+        "submitted_archive_sha256": score.submitted_archive.sha256,
+        "generated_archive_bytes": score.archive.size,
+        "generated_archive_sha256": score.archive.sha256,
+        "archives_identical": _yes_no(score.archive == score.submitted_archive),
+        "rebuilt_decompressor_identical": _yes_no(score.decompressor_identical),
+        "second_decompression": "skipped_identical" if skipped else "pass",
+        "compressor_bytes": score.compressor.size,
+        "decompressor_bytes": score.decompressor.size,
+        "decompressor_multiplier": score.multiplier,
+        "command_line_bytes": score.compressor_arguments.size,
+        "command_line_sha256": score.compressor_arguments.sha256,
+        "decompressor_command_line_bytes": score.decompressor_arguments.size,
+        "formal_total_bytes": claim.size,
+        "previous_record_bytes": claim.record_size,
+        "one_percent_threshold_bytes": claim.threshold,
+        "improvement_percent": percent_text(claim),
+        "threshold_tie": _yes_no(claim.tie),
+        "proposed_award_eur": claim.award_eur,
+    }
+
+
+def final_report(evidence: Evidence, verdict: Verdict) -> str:
+    return "".join(f"{line}".rstrip() + "\n" for line in _report_lines(evidence, verdict))
+
+
+def _report_lines(evidence: Evidence, verdict: Verdict) -> Iterator[str]:
+    yield f"Hutter Prize entry {evidence.plan.entry}: technical verdict {'PASS' if verdict.score else 'FAIL'}"
+    yield "This is a proposal. A human judge decides."
+    if verdict.rehearsal:
+        yield f"REHEARSAL, which supports no claim: {'; '.join(verdict.rehearsal)}."
+    yield ""
+    for name, stage in evidence.stages.items():
+        used = ""
+        if stage.run:
+            usage = stage.run.usage
+            peaks = f"memory {rough_size(usage.peak_memory)}, disk {rough_size(usage.peak_disk)}"
+            used = f"{duration_text(usage.seconds)}, {peaks}"
+        yield f"{name:<24} {stage.status:<15} {used}"
+    yield ""
+    if verdict.score:
+        yield from _score_lines(verdict.score)
+        yield f"Public comment runs until {verdict.comments_until} at the earliest."
+    else:
+        yield f"It failed at {verdict.failed_stage}: {verdict.reason}"
+    if verdict.notes:
+        yield from ("", "For the judge:", *(f"- {note}" for note in verdict.notes))
+
+
+def score_rows(score: Score) -> list[tuple[str, int]]:
+    """The terms of S."""
+    rows = [("compressor", score.compressor.size), ("archive", score.archive.size)]
+    rows.append(("compressor's arguments", score.compressor_arguments.size))
+    if score.multiplier:
+        rows.append((f"decompressor, times {score.multiplier}", score.multiplier * score.decompressor.size))
+        rows.append(("decompressor's arguments", score.decompressor_arguments.size))
+    return rows
+
+
+def _score_lines(score: Score) -> Iterator[str]:
+    claim = score.claim
+    totals = [("S", claim.size), ("record", claim.record_size), ("largest S that may claim", claim.threshold)]
+    yield from (f"{name:<26} {size:>15,} bytes" for name, size in (*score_rows(score), *totals))
+    yield ""
+    yield f"Improvement: {percent_text(claim)}%. Proposed award: {claim.award_eur:,} EUR."

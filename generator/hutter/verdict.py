@@ -1,0 +1,158 @@
+"""From the evidence to the proposed verdict and score. Pure, so `verify` and the site can repeat it."""
+
+import datetime
+import math
+from dataclasses import dataclass
+
+from generator.hutter import award
+from generator.hutter.evidence import Evidence, FileFact, RunSettings
+from generator.hutter.rules import Rules, StageName
+
+_NO_FILE = FileFact(size=0, sha256="")
+_HEADROOM = 1 << 30  # between a raised memory limit and the container's
+
+
+@dataclass(frozen=True)
+class Score:
+    compressor: FileFact
+    decompressor: FileFact  # empty in the self-extracting form
+    archive: FileFact
+    submitted_archive: FileFact
+    compressor_arguments: FileFact
+    decompressor_arguments: FileFact
+    multiplier: int
+    decompressor_identical: bool | None
+    claim: award.Claim
+
+
+@dataclass(frozen=True)
+class Verdict:
+    failed_stage: StageName | None
+    reason: str
+    score: Score | None  # of a pass
+    rehearsal: tuple[str, ...]  # why it is one; empty if it is not
+    notes: tuple[str, ...]
+    finished: datetime.datetime
+    comments_until: datetime.date  # at the earliest
+
+
+def container_memory(rules: Rules, settings: RunSettings) -> int:
+    raised = settings.memory_limit_bytes > rules.limits.memory
+    return max(rules.container.memory, settings.memory_limit_bytes + _HEADROOM * raised)
+
+
+def geekbench_score(evidence: Evidence) -> int | None:
+    stage = evidence.stages.get(StageName.GEEKBENCH)
+    return (
+        int(stage.facts["score"])
+        if stage and "score" in stage.facts
+        else evidence.plan.settings.geekbench_score
+    )
+
+
+def time_limit(evidence: Evidence) -> int | None:
+    """None until there is a score."""
+    score = geekbench_score(evidence)
+    by_score = award.time_limit_seconds(evidence.rules, score) if score else None
+    return evidence.plan.settings.time_limit_seconds or by_score
+
+
+def rehearsal_reasons(evidence: Evidence) -> tuple[str, ...]:
+    rules, settings, corpus = evidence.rules, evidence.plan.settings, evidence.plan.corpus
+    host, score = evidence.stages.get(StageName.HOST_SECURITY), geekbench_score(evidence)
+    by_score = award.time_limit_seconds(rules, score) if score else None
+    descriptors = [stage.run.usage.descriptors for stage in evidence.stages.values() if stage.run]
+    departures = {
+        "the host has no enforcing AppArmor or SELinux profile": bool(
+            host and host.facts.get("weak_host") == "yes"
+        ),
+        f"the corpus is not {rules.corpus.name}": (corpus.size, corpus.sha256)
+        != (rules.corpus.size, rules.corpus.sha256),
+        "the time limit was changed": settings.time_limit_seconds not in (None, by_score),
+        "the memory limit was changed": settings.memory_limit_bytes != rules.limits.memory,
+        "the disk limit was changed": settings.disk_limit_bytes != rules.limits.disk,
+        "the number of cores was changed": settings.cpus != rules.limits.cores,
+        "Docker allows fewer open files than the rules": any(
+            n < rules.container.descriptors for n in descriptors
+        ),
+        "the record to beat was changed": settings.record_size != rules.record.size,
+        "the strict policy is a diagnostic, not a rule": settings.runtime_exec_policy == "strict",
+    }
+    return tuple(reason for reason, applies in departures.items() if applies)
+
+
+def verdict_of(evidence: Evidence) -> Verdict | None:
+    """None while the run is unfinished."""
+    stages = evidence.stages
+    failed = next((name for name, stage in stages.items() if stage.failed), None)
+    if failed is None and len(stages) < len(StageName):
+        return None
+    score = None if failed else _score(evidence)
+    notes = [note for stage in stages.values() for note in stage.notes]
+    if score and score.claim.tie:
+        notes.append('S equals the threshold. The formula admits that, and the prize\'s page prints "<".')
+    finished = max(stage.finished for stage in stages.values())
+    return Verdict(
+        failed_stage=failed,
+        reason=_reason(evidence, failed) if failed else "",
+        score=score,
+        rehearsal=rehearsal_reasons(evidence),
+        notes=tuple(dict.fromkeys(notes)),
+        finished=finished,
+        comments_until=finished.date() + datetime.timedelta(days=evidence.rules.prize.comment_days),
+    )
+
+
+def _reason(evidence: Evidence, failed: StageName) -> str:
+    stage = evidence.stages[failed]
+    return stage.reason if stage.status == "FAIL" else f"{stage.status}: {stage.reason}"
+
+
+def _score(evidence: Evidence) -> Score:
+    """It is the rebuilt files that count."""
+    rules, separate = evidence.rules, evidence.manifest.is_separate
+    submitted, built = (
+        evidence.stages[n].files for n in (StageName.SUBMISSION_PACKAGE, StageName.COMPRESSOR_BUILD)
+    )
+    archive = evidence.stages[StageName.COMPRESSION].files["archive"]
+    compressor, arguments = built["compressor"], submitted["compressor_arguments"]
+    decompressor = built["decompressor"] if separate else _NO_FILE
+    decompressor_arguments = submitted["decompressor_arguments"] if separate else _NO_FILE
+    total = award.self_extracting_size(
+        compressor=compressor.size, archive=archive.size, arguments=arguments.size
+    )
+    if separate:
+        total = award.separate_decompressor_size(
+            rules,
+            compressor=compressor.size,
+            decompressor=decompressor.size,
+            archive=archive.size,
+            compressor_arguments=arguments.size,
+            decompressor_arguments=decompressor_arguments.size,
+            same_bytes=compressor == decompressor,
+        )
+    return Score(
+        compressor=compressor,
+        decompressor=decompressor,
+        archive=archive,
+        submitted_archive=submitted["archive"],
+        compressor_arguments=arguments,
+        decompressor_arguments=decompressor_arguments,
+        multiplier=award.decompressor_multiplier(rules, same_bytes=compressor == decompressor)
+        if separate
+        else 0,
+        decompressor_identical=decompressor == submitted["decompressor"] if separate else None,
+        claim=award.assess(rules, total, evidence.plan.settings.record_size),
+    )
+
+
+def rebuilt_is_identical(evidence: Evidence) -> bool:
+    """Then decompressing it would only repeat the first decompression."""
+    score = _score(evidence)
+    return score.archive == score.submitted_archive and score.decompressor_identical is not False
+
+
+def percent_text(claim: award.Claim) -> str:
+    """Six decimals, as final.env has always had; rounded down, so that a near miss never reads as 1%."""
+    millionths = math.floor(claim.improvement * 100 * 10**6)
+    return f"{'-' * (millionths < 0)}{abs(millionths) // 10**6}.{abs(millionths) % 10**6:06}"

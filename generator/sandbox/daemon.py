@@ -1,0 +1,62 @@
+"""The connection to Docker. Whatever goes wrong with it is a fault of the host: exit 3."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import docker
+import requests
+import urllib3
+
+from generator.errors import CouldNotCheck
+
+Client = docker.DockerClient
+_DEFAULT_ENDPOINT = "unix:///var/run/docker.sock"
+_TIMEOUT_SECONDS = 900  # committing a large image is slow
+
+
+def endpoint() -> str:
+    """What the `docker` command would use."""
+    if host := os.environ.get("DOCKER_HOST"):
+        return host
+    with docker_faults():
+        context = docker.ContextAPI.get_context(os.environ.get("DOCKER_CONTEXT"))
+    host = context.Host if context else None
+    return host.replace("http+unix://", "unix://") if host else _DEFAULT_ENDPOINT
+
+
+def is_local(address: str) -> bool:
+    return address.startswith("unix://")
+
+
+def connect() -> Client:
+    address = endpoint()
+    if not is_local(address):
+        raise CouldNotCheck(
+            f"Docker's endpoint {address} is not a local socket; unset DOCKER_HOST or its context."
+        )
+    socket = Path("/", address.removeprefix("unix://"))
+    try:
+        return docker.DockerClient(f"unix://{socket}", version="auto", timeout=_TIMEOUT_SECONDS)
+    except docker.errors.DockerException as error:
+        raise CouldNotCheck(f"Docker is out of reach at {socket}: {_what_to_do(socket, error)}") from None
+
+
+def _what_to_do(socket: Path, error: Exception) -> str:
+    if "Permission denied" in str(error):
+        return (
+            "this user may not use it. Ask an administrator to add you to the `docker` group and log in again, "
+            "or set up rootless Docker. Do not loosen the socket's permissions: it gives root to whoever can use it."
+        )
+    if not os.path.lexists(socket):
+        return "there is no such socket. Install Docker Engine and start it: `sudo systemctl start docker`."
+    return f"it does not answer. Start it: `sudo systemctl start docker`. ({error})"
+
+
+@contextmanager
+def docker_faults() -> Iterator[None]:
+    try:
+        yield
+    except (docker.errors.DockerException, requests.RequestException, urllib3.exceptions.HTTPError) as error:
+        raise CouldNotCheck(f"Docker failed: {getattr(error, 'explanation', None) or error}") from None

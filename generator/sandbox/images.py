@@ -1,0 +1,78 @@
+"""Finds the images that jobs start from, and makes one where there is no registry."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import docker
+
+from generator.errors import CouldNotCheck
+from generator.sandbox.daemon import Client, docker_faults
+
+BASE_IMAGE = "veritem-base:bookworm"
+_PACKAGES = "gcc,libc6-dev,make"
+_NEEDLESS = (
+    "var/cache/apt/archives/*.deb",
+    "var/lib/apt/lists/*_*",
+    "usr/share/doc/*",
+    "usr/share/locale/*",
+    "usr/share/man/*",
+)
+
+
+def local_image(client: Client, name: str) -> str | None:
+    """Its id. A name can be moved to another image; an id cannot."""
+    with docker_faults(), suppress(docker.errors.NotFound):
+        return client.images.get(name).id
+    return None
+
+
+def pulled_image(client: Client, name: str) -> str:
+    if found := local_image(client, name):
+        return found
+    try:
+        with docker_faults():
+            return str(client.images.pull(name).id)
+    except CouldNotCheck as error:
+        raise CouldNotCheck(
+            f"The image {name} is not here, and cannot be pulled. {error}\n"
+            f"Without a registry, run `veritem hutter image` as root, and pass `--image {BASE_IMAGE}`."
+        ) from None
+
+
+def remove_image(client: Client, name: str) -> None:
+    with docker_faults(), suppress(docker.errors.NotFound):
+        client.images.remove(name, force=True)
+
+
+def base_image(client: Client) -> str:
+    """A small Debian with a C compiler, from debootstrap. Docker keeps it, so it is built once."""
+    if found := local_image(client, BASE_IMAGE):
+        return found
+    debootstrap = shutil.which("debootstrap") or shutil.which("debootstrap", path="/usr/sbin")
+    if not debootstrap or os.geteuid() != 0:
+        raise CouldNotCheck(
+            "Building the base image needs root and debootstrap: `sudo apt-get install debootstrap`."
+        )
+    with tempfile.TemporaryDirectory(prefix="veritem-", dir="/var/tmp") as scratch:
+        root, archive = Path(scratch, "root"), Path(scratch, "root.tar")
+        _must_run([debootstrap, "--variant=minbase", f"--include={_PACKAGES}", "bookworm", str(root)])
+        for path in (path for pattern in _NEEDLESS for path in root.glob(pattern)):
+            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+        _must_run(["tar", "--numeric-owner", "--one-file-system", "-C", str(root), "-cf", str(archive), "."])
+        with docker_faults(), archive.open("rb") as stream:
+            client.api.import_image_from_stream(
+                iter(lambda: stream.read(1 << 20), b""), *BASE_IMAGE.split(":")
+            )
+    if found := local_image(client, BASE_IMAGE):
+        return found
+    raise CouldNotCheck(f"Docker did not import {BASE_IMAGE}; is its disk full?")
+
+
+def _must_run(command: list[str]) -> None:
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    if done.returncode:
+        raise CouldNotCheck(f"{Path(command[0]).name} failed:\n{(done.stdout + done.stderr)[-1500:]}")
