@@ -4,7 +4,7 @@ import platform
 import sys
 
 from generator.parallel import cores
-from tests.benchmarks import deciding, scoring, site
+from tests.benchmarks import deciding, sandbox, scoring, site
 
 BENCHMARKS = {
     "paging": deciding.paging,
@@ -12,6 +12,8 @@ BENCHMARKS = {
     "scaling": deciding.scaling,
     "rebuild": site.rebuild,
     "scoring": scoring.sheets,
+    "measuring": sandbox.measuring,
+    "corpus": sandbox.corpus,
 }
 
 

@@ -29,8 +29,7 @@ def wait_for(condition):
 
 def start(root, *flags):
     command = [*VERITEM, *judge_arguments(*flags)]
-    process = subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-    return process
+    return subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
 
 
 def waiting(root, before=()):
@@ -92,7 +91,8 @@ def test_a_missing_image_is_the_host_s_fault(tmp_path):
 
 # Imports come first, since the interpreter itself may lie where only root can read.
 AS_ORDINARY_USER = """
-import os, sys, encodings.idna, encodings.utf_8_sig, encodings.cp437, netrc, generator.cli.hutter, generator.hutter.judge
+import os, sys, encodings.idna, encodings.utf_8_sig, encodings.cp437, netrc
+import generator.cli.hutter, generator.hutter.judge
 from generator.cli.main import main
 if os.geteuid() == 0:
     os.setgroups([os.stat("/var/run/docker.sock").st_gid]), os.setgid(65534), os.setuid(65534)
