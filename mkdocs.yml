@@ -25,7 +25,11 @@ nav:
       - For appellants: guides/appellants.md
       - For organisers: guides/organisers.md
       - Running a contest: guides/running.md
-  - Hutter Prize: hutter/index.md
+  - Hutter Prize:
+      - hutter/index.md
+      - For entrants: hutter/entrants.md
+      - Results: hutter/results/index.md  # lists the folders in docs/hutter/results/
+      - FAQ: hutter/faq.md
   - Reference:
       - The IMP language: reference/language.md
       - Items: reference/items.md
@@ -34,6 +38,7 @@ nav:
       - Scoring: reference/scoring.md
       - Answer sheets: reference/sheets.md
       - Commands: reference/commands.md
+      - The Hutter Prize's judge: reference/hutter-judge.md
       - Limits: reference/limits.md
       - Compatibility: reference/compatibility.md
       - Architecture: reference/architecture.md

@@ -23,6 +23,8 @@ from generator.contest.settings import Project, project_from
 from generator.errors import BadInput, VeritemError
 from generator.publish import layout
 from generator.publish.content import SiteContent, require_public, site_content
+from generator.publish.hutter import paths as hutter_paths
+from generator.publish.hutter.pages import hutter_pages
 from generator.publish.links import Download, with_links
 from generator.publish.manifest import MANIFEST, Manifest, digest
 from generator.publish.swap import SITE_MARKER, SITE_MARKER_TEXT
@@ -31,7 +33,6 @@ from generator.stored import write_stored
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
-_HUTTER_RULES = "hutter/rules.yml"
 # Untrusted text cannot match this: its `<` and `"` are escaped.
 _SECTION = re.compile(r'<h2 id="([^"]+)">([^<]+)')
 
@@ -76,11 +77,8 @@ class VeritemPlugin(BasePlugin[VeritemConfig]):  # type: ignore[no-untyped-call]
         # All that can fail is done here, before MkDocs empties the site's folder.
         self._content = {SITE_MARKER: SITE_MARKER_TEXT}
         with _stopping_the_build():
-            rules = Path(config.docs_dir, _HUTTER_RULES)
-            if rules.exists():
-                from generator.publish.hutter import hutter_pages
-
-                self._content |= hutter_pages(rules)
+            prize_pages, prize_warnings = hutter_pages(_shortened(Path(config.docs_dir)))
+            self._content |= prize_pages
             started = time.perf_counter()
             self.site = site_content(self.project(config))
             self.checking_seconds = time.perf_counter() - started
@@ -88,12 +86,15 @@ class VeritemPlugin(BasePlugin[VeritemConfig]):  # type: ignore[no-untyped-call]
             for path in (*self._content, MANIFEST):
                 if (written := Path(config.docs_dir, path)).exists():
                     raise BadInput(f"{written}: Veritem makes a file of this name itself; rename yours")
-        for warning in self.site.warnings:
+        for warning in (*prize_warnings, *self.site.warnings):
             print(warning, file=sys.stderr)
         # `--dirty` would keep the pages of an earlier phase, and their titles in every other page's menu.
         clean_directory(config.site_dir)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        # A result folder holds an entrant's files and output, which must not be served or rendered.
+        for raw in [file for file in files if hutter_paths.is_in_results(file.src_uri)]:
+            files.remove(raw)
         with _stopping_the_build():
             require_public(
                 [Path(file.abs_src_path) for file in files if file.abs_src_path], self.project(config)
@@ -154,15 +155,19 @@ class VeritemPlugin(BasePlugin[VeritemConfig]):  # type: ignore[no-untyped-call]
 
 
 def _inclusion(path: str) -> InclusionLevel:
-    """The contest's front page links to its others, which come and go with the phase."""
-    behind_front_page = path.startswith("contest/") and path != "contest/index.md"
+    """The contest's front page links to its others, which come and go; so does the list of results."""
+    in_section = path.startswith("contest/") or hutter_paths.is_in_results(path)
+    behind_front_page = in_section and path not in ("contest/index.md", hutter_paths.RESULTS)
     return InclusionLevel.NOT_IN_NAV if behind_front_page else InclusionLevel.INCLUDED
 
 
 def _project(config: MkDocsConfig) -> Path:
+    return _shortened(Path(config.config_file_path).parent)
+
+
+def _shortened(path: Path) -> Path:
     """Relative where it can be, which keeps messages short."""
-    project = Path(config.config_file_path).parent
-    return project.relative_to(Path.cwd()) if project.is_relative_to(Path.cwd()) else project
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 @contextmanager

@@ -4,9 +4,13 @@ from pathlib import Path
 
 from generator.bundled import bundled
 from generator.errors import BadInput
+from generator.publish.hutter.paths import RESULTS_FOLDER
 
 _COPIED = ("mkdocs.yml", "docs", "items")
-_README_PICTURE = Path("docs/images/item-page.png")
+_LEFT_OUT = (
+    Path("docs/images/item-page.png"),
+    Path("docs", RESULTS_FOLDER),
+)  # the README's, and our own runs
 _GITIGNORE = b"/site/\n/.site-*/\n/.veritem/\n"
 _MOST_NAMED = 5
 
@@ -38,7 +42,8 @@ def _starting_files() -> dict[Path, bytes]:
     return {
         path: (root / path).read_bytes()
         for path in paths
-        if path != _README_PICTURE and not any(part.startswith(".") for part in path.parts)
+        if not any(map(path.is_relative_to, _LEFT_OUT))
+        and not any(part.startswith(".") for part in path.parts)
     }
 
 

@@ -9,7 +9,7 @@ from mkdocs.config import load_config
 from generator.bundled import bundled
 from generator.hutter import award
 from generator.hutter.rules import load_rules
-from generator.publish.hutter import hutter_pages
+from generator.publish.hutter.rules_page import rules_pages
 from tests.hutter.examples import EXAMPLE_RULES, SPELLINGS, UNREADABLE, edited_rules
 from tests.support.browser import PHONE, scrolls_sideways, serious_findings
 
@@ -18,7 +18,9 @@ PRIZE_RULES = bundled("docs/hutter/rules.yml")
 
 def build_site(rules_file, folder):
     """A Material site of these pages alone."""
-    for name, content in hutter_pages(rules_file).items():
+    for name, content in (
+        rules_pages(load_rules(rules_file)) | {"hutter/results/index.md": "# Results"}
+    ).items():
         path = folder / "docs" / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
@@ -47,7 +49,7 @@ def rules_page(page, serve, prize_site):
 
 
 def source(rules_file):
-    return hutter_pages(rules_file)["hutter/index.md"]
+    return rules_pages(load_rules(rules_file))["hutter/index.md"]
 
 
 def figures_shown(rules_file):

@@ -3,14 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from pathlib import Path
 
 from generator.hutter import award
 from generator.hutter.figures import MAX_DIGITS, size_with_unit
-from generator.hutter.rules import Record, Rules, load_rules
+from generator.hutter.rules import Record, Rules
+from generator.publish.hutter import paths
 from generator.publish.templating import render
-
-_ASSETS = Path(__file__).parent / "assets"
 
 
 @dataclass(frozen=True)
@@ -26,9 +24,8 @@ class _RecordRow:
     paid_eur: str
 
 
-def hutter_pages(rules_file: Path) -> Mapping[str, str | bytes]:
+def rules_pages(rules: Rules) -> Mapping[str, str | bytes]:
     """The page and its calculator, by their source paths within the site."""
-    rules = load_rules(rules_file)
     page = render(
         "hutter/index.md.jinja",
         rules=rules,
@@ -38,8 +35,8 @@ def hutter_pages(rules_file: Path) -> Mapping[str, str | bytes]:
         records=_record_rows(rules),
         calculator=_calculator_settings(rules),
     )
-    assets = {f"hutter/{name}": (_ASSETS / name).read_bytes() for name in ("award.css", "award.js")}
-    return {"hutter/index.md": page, **assets}
+    assets = {f"hutter/{name}": (paths.ASSETS / name).read_bytes() for name in ("award.css", "award.js")}
+    return {paths.RULES: page, **assets}
 
 
 def _figures(rules: Rules) -> dict[str, str]:

@@ -1,0 +1,29 @@
+"""The list of results."""
+
+from collections.abc import Sequence
+
+from generator.publish import layout
+from generator.publish.hutter import paths
+from generator.publish.hutter.results import Result
+from generator.publish.hutter.texts import award_text, moment, visible
+from generator.publish.templating import render
+
+
+def list_page(results: Sequence[Result]) -> layout.HtmlPage:
+    html = render("hutter/results.html", rows=[_row(result) for result in results], paths=paths)
+    return layout.HtmlPage("Hutter Prize results", html)
+
+
+def _row(result: Result) -> dict[str, object]:
+    plan, verdict = result.evidence.plan, result.verdict
+    return {
+        "page": paths.result_page(result.folder.name),
+        "entry": visible(plan.entry),
+        "started": moment(plan.started),
+        "rehearsal": "; ".join(verdict.rehearsal),
+        "status": "PASS" if verdict.score else "FAIL",
+        "failed_stage": verdict.failed_stage,
+        "size": f"{verdict.score.claim.size:,}" if verdict.score else "",
+        "award": award_text(verdict),
+        "comments_until": verdict.comments_until if verdict.score and not verdict.rehearsal else None,
+    }
