@@ -15,7 +15,7 @@ _LEAST_SECONDS, _LEAST_BYTES = 0.01, 4096  # an axis needs some length
 _MOST_TICKS = 6
 _COLUMNS = 400
 _FAR = 10  # a limit so many times the use would flatten the picture, so it is drawn past a break
-_BROKEN_END, _BREAK = 80, 90
+_BROKEN_END, _BREAK = 66, 83
 
 
 @dataclass(frozen=True)
