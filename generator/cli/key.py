@@ -30,3 +30,7 @@ def command(sheet: bool, as_json: bool) -> None:
         click.echo(csv_sheet(paper, {_CANDIDATE: answers}), nl=False)
     else:
         click.echo(key_text(contest.opening).lstrip("\n"))
+    for warning in contest.warnings:
+        click.echo(warning, err=True)
+    if not contest.sealed:
+        click.echo(contest.unsealed_warning, err=True)

@@ -4,7 +4,7 @@ import click
 
 from generator.contest.contest import open_contest, stocks_of, unseal
 from generator.contest.preview import key_text, supply, supply_text
-from generator.contest.secret import SECRET_FILE
+from generator.contest.seal import revealed_entry
 from generator.contest.settings import read_project
 from generator.project import find_project
 
@@ -25,7 +25,6 @@ def command(as_json: bool, unsealing: bool) -> None:
     if unsealing:
         click.echo(f"The seal is withdrawn; the paper's files are now in {unseal(project)}.", err=True)
         return
-    had_secret = (project.contest / SECRET_FILE).exists()
     stocks = stocks_of(project)
     if not as_json:
         click.echo(supply_text(stocks, project.paper))
@@ -36,8 +35,8 @@ def command(as_json: bool, unsealing: bool) -> None:
     else:
         click.echo(key_text(contest.opening))
         state = "sealed" if contest.sealed else "not sealed yet"
+        if revealed_entry(project, contest.commitment):
+            state = "already revealed"
         click.echo(f"\nThe paper `{project.paper.name}` is {state}. Its commitment: {contest.commitment}")
-    if not had_secret:
-        click.echo(f"Made the secret {project.contest / SECRET_FILE}. Back it up; git ignores it.", err=True)
     for warning in contest.warnings:
         click.echo(warning, err=True)

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import click
 
-from generator.contest.contest import open_contest
+from generator.contest.contest import has_secret, open_contest
 from generator.contest.entries import PREVIOUS_FILE, replace_entries, stored_pseudonyms, write_private
 from generator.contest.errata import read_errata
 from generator.contest.pseudonyms import pseudonyms_of
 from generator.contest.results import Entry
 from generator.contest.rows import printable
 from generator.contest.score_tables import SCORES_FILE, scores_csv, scores_text, standing_json
+from generator.contest.seal import read_seal
 from generator.contest.settings import read_project
 from generator.contest.sheets import collect
 from generator.contest.standings import results_of
@@ -30,6 +31,11 @@ def command(sheets: tuple[Path, ...], as_json: bool) -> None:
     Give all the sheets each time: a run replaces the one before.
     """
     project = read_project(find_project())
+    if not has_secret(project) and not read_seal(project):
+        raise BadInput(
+            "This project has drawn no paper, so no sheet can be for it. Draw one with `veritem paper`; or, if "
+            f"one was published, go to its project or restore {project.contest} from your backup."
+        )
     contest = open_contest(project)
     paper, commitment = contest.opening.paper, contest.commitment
     collected = collect(sheets, paper, commitment)
@@ -56,9 +62,7 @@ def command(sheets: tuple[Path, ...], as_json: bool) -> None:
             f"No longer in the results: {_listed(dropped)}. The run before this one is kept in {kept}"
         )
     if not contest.sealed:
-        notes.append(
-            f"warning: the paper `{paper.name}` is not sealed, so an edit to an item may still change it"
-        )
+        notes.append(contest.unsealed_warning)
 
     if as_json:
         report = {

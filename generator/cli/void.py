@@ -1,9 +1,12 @@
 import click
 
 from generator.contest.contest import open_contest
-from generator.contest.errata import void_question
+from generator.contest.entries import read_entries, stored_pseudonyms, write_private
+from generator.contest.errata import read_errata, void_question
+from generator.contest.score_tables import SCORES_FILE, scores_csv
 from generator.contest.seal import read_seal
 from generator.contest.settings import read_project
+from generator.contest.standings import results_of
 from generator.errors import BadInput
 from generator.project import find_project
 
@@ -18,7 +21,8 @@ def command(question: str, reason: str) -> None:
         raise BadInput(
             f"The paper `{project.paper.name}` is not sealed, so there is no need: veto the mutant instead."
         )
-    paper = open_contest(project).opening.paper
+    contest = open_contest(project)
+    paper, commitment = contest.opening.paper, contest.commitment
     try:
         found = paper.find(question)
     except ValueError as error:
@@ -27,3 +31,9 @@ def command(question: str, reason: str) -> None:
     click.echo(
         f"{found.id} is void. Build the site again to publish the erratum and the new scores.", err=True
     )
+    if entries := read_entries(project, commitment):
+        results = results_of(contest.opening, commitment, entries, read_errata(project, paper))
+        names = {pseudonym: name for name, pseudonym in stored_pseudonyms(project, commitment).items()}
+        scores = project.paper_folder / SCORES_FILE
+        write_private(scores, scores_csv(results, names))
+        click.echo(f"Scored {len(entries):,} candidate(s) again: {scores}", err=True)

@@ -18,7 +18,7 @@ from generator.contest.seal import (
     require_unchanged,
     reuse_warnings,
 )
-from generator.contest.secret import read_secret
+from generator.contest.secret import SECRET_FILE, read_secret
 from generator.contest.settings import Project
 from generator.contest.stock import Stock, stock_of
 from generator.errors import BadInput, CheckFailed
@@ -42,11 +42,20 @@ class Contest:
     def commitment(self) -> str:
         return commitment_to(self.opening_bytes)
 
+    @property
+    def unsealed_warning(self) -> str:
+        name = self.opening.paper.name
+        return f"warning: the paper `{name}` is not sealed, so an edit to an item may still change it"
+
 
 def guard_seal(project: Project) -> None:
     """For a build that shows no paper: it must still not publish a sealed paper's item."""
     if seal := read_seal(project):
         require_unchanged(project, seal, load_bank(project.items), read_secret(project.contest))
+
+
+def has_secret(project: Project) -> bool:
+    return (project.contest / SECRET_FILE).exists()
 
 
 def stocks_of(project: Project) -> list[Stock]:
@@ -55,6 +64,7 @@ def stocks_of(project: Project) -> list[Stock]:
 
 def open_contest(project: Project, sealing: bool = False, stocks: Sequence[Stock] | None = None) -> Contest:
     """The sealed paper if there is one, and otherwise the one that the secret draws."""
+    had_secret = has_secret(project)
     items, seal, secret = load_bank(project.items), read_seal(project), read_secret(project.contest)
     seed, stored = derive(secret, "paper", project.paper.name), project.paper_folder / OPENING_FILE
     if seal:
@@ -76,6 +86,8 @@ def open_contest(project: Project, sealing: bool = False, stocks: Sequence[Stock
             )
     opening = parse_stored(data, str(stored), Opening)
     warnings = (*reuse_warnings(project, opening, commitment_to(data)), *_copy_warnings(opening, items))
+    if not had_secret:
+        warnings += (f"Made the secret {project.contest / SECRET_FILE}. Back it up; git ignores it.",)
     return Contest(opening, data, bool(seal or sealing), derive(seed, "pseudonyms"), warnings)
 
 

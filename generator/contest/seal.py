@@ -118,6 +118,10 @@ def revealed_entry(project: Project, commitment: str) -> Revealed | None:
     return next((entry for entry in _ledger(project).papers if entry.commitment == commitment), None)
 
 
+def follows_another_paper(project: Project) -> bool:
+    return any(entry.paper != project.paper.name for entry in _ledger(project).papers)
+
+
 def _spec_hashes(opening: Opening) -> dict[str, str]:
     return {source.name: hashlib.sha256(source.spec.encode()).hexdigest() for source in opening.sources}
 

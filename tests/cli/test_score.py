@@ -12,7 +12,7 @@ from generator.contest.entries import read_entries
 from generator.contest.settings import read_project
 from generator.errors import BadInput
 from tests.cli.invoke import invoke
-from tests.contest.projects import contest_project, shared_contest
+from tests.contest.projects import contest_project, set_option, shared_contest
 from tests.support.candidates import simulated_csv
 
 FOLDER = Path("contest/round-1")
@@ -108,6 +108,25 @@ def test_a_void_question_is_left_out():
     after = json.loads(invoke("score", "sheet.csv", "--json").stdout)
     assert before["candidates"][0]["total"] < 0 == after["candidates"][0]["total"]
     assert after["void"] == [name]
+
+
+def test_a_void_brings_the_organisers_csv_up_to_date():
+    invoke("score", sheet_of("Ada", "Bo"))
+    before = (FOLDER / "scores.csv").read_bytes()
+    invoke("void", "1", "--reason", "Unclear")
+    voided = (FOLDER / "scores.csv").read_bytes()
+    invoke("score", "sheet.csv")
+    assert before != voided == (FOLDER / "scores.csv").read_bytes()
+
+
+def test_before_any_paper_score_makes_no_secret_and_key_says_that_it_did():
+    shutil.rmtree("contest")
+    done = invoke("score", sheet_of("Ada"))
+    assert (done.exit_code, Path("contest").exists()) == (2, False)
+    assert "has drawn no paper" in done.stderr
+    set_option(Path(), "questions", "{predict: 1}")
+    said = invoke("key", "--sheet").stderr
+    assert "Made the secret" in said and "is not sealed" in said
 
 
 def test_a_paper_that_is_not_sealed_is_scored_with_a_warning():

@@ -174,6 +174,24 @@ def test_after_the_reveal_an_item_may_become_a_practice_item(tmp_path):
     assert names.count(used_item(project).name) == 1
 
 
+def test_a_phase_left_at_revealed_does_not_give_the_next_paper_away(tmp_path):
+    project = contest_project(tmp_path, "revealed")
+    set_option(project, "name", "round-2")
+    with pytest.raises(BadInput, match="`round-2` has not been sealed"):
+        site_content(read_project(project))
+    assert not (project / "contest/round-2").exists()
+
+
+def test_sealing_again_after_a_reveal_warns_and_publishes_none_of_its_items(tmp_path):
+    project = contest_project(tmp_path, "revealed")
+    set_option(project, "phase", "sealed")
+    assert "was in an earlier build" in site_content(read_project(project)).warnings[-1]
+    assert "is already revealed" in veritem("paper", cwd=project).stdout
+    (used_item(project) / "item.yml").unlink()
+    with pytest.raises(CheckFailed, match="would publish for practice"):
+        site_content(read_project(project))
+
+
 def test_docs_that_link_to_private_files_are_refused(tmp_path):
     project = contest_project(tmp_path, "sealed")
     (project / "docs/files").symlink_to(project / "contest/round-1")
