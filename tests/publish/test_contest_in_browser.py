@@ -8,10 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from generator.contest.answers import perfect_answers
-from generator.contest.paper import WITH_CONFIDENCE, Kind
 from tests.contest.projects import build, contest_project, shared_contest
 from tests.support.browser import PHONE, scrolls_sideways, serious_findings
-from tests.support.candidates import simulated_csv, spread_of_skills
+from tests.support.candidates import answer_in_page, simulated_csv, spread_of_skills
 from tests.support.cli import veritem
 
 pytestmark = pytest.mark.chromium
@@ -47,19 +46,7 @@ def form_of(page, kind):
 
 def answer_perfectly(page):
     opening = shared_contest().opening
-    for question, answer in zip(opening.paper.questions, perfect_answers(opening).values(), strict=True):
-        form = page.locator(f'form[data-question="{question.id}"]')
-        if question.kind is Kind.RANK:
-            for place, label in enumerate(answer.order, 1):
-                form.locator(f"[name=place{place}]").select_option(label)
-        elif question.kind is Kind.DEBUG:
-            form.get_by_label("A failing input").fill(json.dumps(answer.point))
-            form.get_by_label("Language").select_option(answer.language)
-            form.get_by_label("Faulty line").fill(str(answer.line))
-        else:
-            form.get_by_label("Yes," if answer.yes else "No,").check()
-            if question.kind in WITH_CONFIDENCE:
-                form.get_by_role("slider").press("End")
+    answer_in_page(page, opening.paper, perfect_answers(opening))
 
 
 def download(page, name="Zoë <b>"):

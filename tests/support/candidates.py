@@ -6,6 +6,7 @@
 A candidate knows each answer with the chance `skill`, and otherwise guesses. Their confidence is honest.
 """
 
+import json
 import random
 
 from generator.contest.answers import perfect_answers
@@ -52,3 +53,20 @@ def _answer(opening, question, right, skill, chance):
         language=text.language,
         line=chance.randint(text.header_lines + 1, len(text.code.splitlines())),
     )
+
+
+def answer_in_page(page, paper, answers):
+    """Enters one candidate's answers on the question page."""
+    for question in paper.questions:
+        form, answer = page.locator(f'form[data-question="{question.id}"]'), answers[question.id]
+        if question.kind is Kind.RANK:
+            for place, label in enumerate(answer.order, 1):
+                form.locator(f"[name=place{place}]").select_option(label)
+        elif question.kind is Kind.DEBUG:
+            form.get_by_label("A failing input").fill(json.dumps(answer.point))
+            form.get_by_label("Language").select_option(answer.language)
+            form.get_by_label("Faulty line").fill(str(answer.line))
+        else:
+            form.get_by_label("Yes," if answer.yes else "No,").check()
+            if question.kind in WITH_CONFIDENCE:
+                form.get_by_role("slider").fill(str(round(100 * answer.confidence)))
