@@ -1,7 +1,9 @@
 """`veritem hutter`. Docker's SDK is imported only by the commands that use it."""
 
 import json
+import math
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,16 +15,15 @@ from generator.errors import BadInput, CheckFailed
 from generator.files import write_atomically
 from generator.hutter.award import assess
 from generator.hutter.evidence import HOST_FILE, REPORT_FILE, RunSettings, read_evidence
-from generator.hutter.figures import read_size
+from generator.hutter.figures import read_size, read_whole_number
 from generator.hutter.lint import lint
 from generator.hutter.report import env_text
 from generator.hutter.rules import PROJECT_RULES, load_rules
 from generator.hutter.verdict import percent_text, verdict_of
-from generator.hutter.verify import problems_in
+from generator.hutter.verify import problems_in, rule_differences
 from generator.project import find_project
 
 _PATH = click.Path(path_type=Path)
-_POSITIVE = click.FloatRange(min=0.01, max=10**6)
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 _weak_option = click.option(
     "--allow-weak-host", is_flag=True, help="Accept a host without AppArmor or SELinux, as a rehearsal."
@@ -32,14 +33,24 @@ _weak_option = click.option(
 class _Figure(click.ParamType):  # type: ignore[type-arg]
     name = "N"
 
+    def __init__(self, read: Callable[[object], int]) -> None:
+        self._read = read
+
     def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> int:
         try:
-            return read_size(value) or self.fail("must be at least 1", param, ctx)
+            return self._read(value) or self.fail("must be at least 1", param, ctx)
         except ValueError as error:
             self.fail(f"{value!r}: {error}", param, ctx)
 
 
-_FIGURE = _Figure()
+class _Positive(click.FloatRange):
+    def convert(self, value: float, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        number = super().convert(value, param, ctx)
+        return self.fail("must be a number", param, ctx) if math.isnan(number) else number
+
+
+_FIGURE, _COUNT = _Figure(read_size), _Figure(read_whole_number)
+_POSITIVE = _Positive(min=0.01, max=10**6)
 _record_option = click.option("--record-size", type=_FIGURE, help="The record to beat, instead of today's.")
 
 
@@ -81,9 +92,8 @@ def award_command(size: int, record_size: int | None, as_json: bool) -> None:
             json.dumps({"format_version": 1, **facts, "improvement_percent": float(percent_text(claim))})
         )
         return
-    click.echo(
-        f"S = {claim.size:,} bytes, against a record of {claim.record_size:,}: {percent_text(claim)}% better."
-    )
+    change = f"{percent_text(claim).lstrip('-')}% {'worse' if claim.improvement < 0 else 'better'}"
+    click.echo(f"S = {claim.size:,} bytes, against a record of {claim.record_size:,}: {change}.")
     if claim.eligible:
         click.echo(f"Eligible. Proposed award: {claim.award_eur:,} EUR.")
     else:
@@ -132,7 +142,7 @@ def preflight_command(as_json: bool, allow_weak_host: bool, report: Path) -> Non
     "--jobs", type=click.IntRange(1, 2), help="2, the default, checks the archive while the rebuild runs."
 )
 @click.option("--serial", is_flag=True, help="The same as --jobs 1.")
-@click.option("--geekbench-score", type=_FIGURE, help="This machine's Geekbench 5 single-core score.")
+@click.option("--geekbench-score", type=_COUNT, help="This machine's Geekbench 5 single-core score.")
 @click.option("--image", help="A local image, instead of the system that the manifest names.")
 @click.option("--memory-limit-bytes", type=_FIGURE, help="Of all a run's processes together.")
 @click.option("--disk-limit-bytes", type=_FIGURE, help="Of all a run's files.")
@@ -142,9 +152,9 @@ def preflight_command(as_json: bool, allow_weak_host: bool, report: Path) -> Non
 @click.option("--cpus", type=_POSITIVE, help="Cores for each run.")
 @_record_option
 @click.option("--expected-size", type=_FIGURE, help="Refuse a corpus of another size.")
-@click.option("--time-limit-seconds", type=_FIGURE, help="For each run, instead of the score's.")
+@click.option("--time-limit-seconds", type=_COUNT, help="For each run, instead of the score's.")
 @click.option(
-    "--build-seconds", type=_FIGURE, default=6 * 3600, show_default=True, help="For each of the scripts."
+    "--build-seconds", type=_COUNT, default=6 * 3600, show_default=True, help="For each of the scripts."
 )
 @click.option(
     "--runtime-exec-policy",
@@ -197,19 +207,20 @@ def verify_command(folder: Path) -> None:
     evidence, rules = read_evidence(folder), load_rules(_rules_file())
     verdict = verdict_of(evidence)
     assert verdict is not None
+    if differences := rule_differences(evidence.rules, rules):
+        other_rules = f"the run's own copy of the rules differs from yours in the {', '.join(differences)}"
+        if not verdict.rehearsal:
+            raise CheckFailed(
+                f"{folder}: does not hold: it is not marked as a rehearsal, and {other_rules}. "
+                "If the rules have changed, verify it with those of its date."
+            )
+        click.echo(f"warning: {other_rules}", err=True)
+    if evidence.rules.record.size > rules.record.size:
+        click.echo(f"warning: the record is now {rules.record.size:,} bytes", err=True)
     outcome = (
         f"PASS, with S = {verdict.score.claim.size:,}" if verdict.score else f"FAIL at {verdict.failed_stage}"
     )
     click.echo(f"{folder}: the evidence holds: {outcome}{', as a rehearsal' if verdict.rehearsal else ''}.")
-    used = evidence.rules
-    pairs = {
-        "limits": (used.limits, rules.limits),
-        "corpus": (used.corpus, rules.corpus),
-        "prize": (used.prize, rules.prize),
-    }
-    for what, (then, now) in (pairs | {"record": (used.record, rules.record)}).items():
-        if then != now:
-            click.echo(f"warning: the run's own copy of the rules differs from yours in the {what}", err=True)
 
 
 @command.command("sample")

@@ -6,13 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from generator.errors import CouldNotCheck
+from generator.hutter.manifest import shown
 
 _TIMEOUT_SECONDS = 60
 
 
 class _HttpsOnly(urllib.request.HTTPRedirectHandler):
     def redirect_request(self, *arguments: Any) -> urllib.request.Request | None:  # noqa: ANN401
-        return super().redirect_request(*arguments) if arguments[-1].startswith("https://") else None
+        if not arguments[-1].lower().startswith("https://"):
+            raise ValueError("it redirects to an address that is not HTTPS")
+        return super().redirect_request(*arguments)
 
 
 def download(address: str, path: Path, most_bytes: int) -> None:
@@ -27,4 +30,8 @@ def download(address: str, path: Path, most_bytes: int) -> None:
             if reply.length and file.tell() <= most_bytes:
                 raise http.client.IncompleteRead(b"", reply.length)
     except (OSError, http.client.HTTPException, ValueError) as error:
-        raise CouldNotCheck(f"{address} could not be downloaded: {error}") from None
+        path.unlink(missing_ok=True)
+        cause = (
+            "the reply was cut off" if isinstance(error, http.client.IncompleteRead) else shown(str(error))
+        )
+        raise CouldNotCheck(f"{address} could not be downloaded: {cause}") from None

@@ -23,7 +23,10 @@ def measure_score(version: int) -> tuple[int, str]:
     )
     printed = done.stdout + done.stderr
     score = re.search(r"^\s*Single-Core Score\s+([1-9][0-9]*)\s*$", printed, re.MULTILINE)
-    if not re.search(rf"^\s*Geekbench {version}\.", printed, re.MULTILINE):
+    named = re.search(r"^\s*Geekbench ([0-9]+)\.", printed, re.MULTILINE)
+    if done.returncode and not named:
+        raise CouldNotCheck(f"{program} failed with exit status {done.returncode}. {advice}")
+    if not named or int(named[1]) != version:
         raise CouldNotCheck(f"{program} is not Geekbench {version}, and versions do not compare. {advice}")
     if done.returncode or not score:
         # Without a licence it shows the result only on a web page.

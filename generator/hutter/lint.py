@@ -15,6 +15,7 @@ from generator.hutter.rules import Rules
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 _ARGUMENT_CHARACTERS = "A-Za-z0-9_./:=+,%@-"
 _MAX_ARGUMENT_BYTES = 65_536
+_BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
 
 
 @dataclass(frozen=True)
@@ -94,13 +95,20 @@ def _package_problems(path: Path, manifest: Manifest, arguments: dict[str, bytes
         if data is None:
             if contents.complete:
                 yield f"{path.name}: its top folder has no file `{name}`"
+        elif data.startswith(_LFS_POINTER):
+            yield f"{path.name}: {name}: is a Git LFS pointer; run `git lfs pull`, and pack the source again"
         elif name in argument_files:
             arguments[name] = data
             yield from (f"{path.name}: {name}{problem}" for problem in _argument_problems(data))
-        elif b"\r\n" in data.partition(b"\n")[0] + b"\n" and not manifest.is_for_windows:
-            yield f"{path.name}: {name}: has Windows line ends, so it would not run; save it with LF"
-        elif data.startswith(b"\xef\xbb\xbf"):
-            yield f"{path.name}: {name}: starts with a byte-order mark, so it would not run; save it without"
+        elif not manifest.is_for_windows:
+            yield from (f"{path.name}: {name}: {problem}" for problem in _script_problems(data))
+
+
+def _script_problems(data: bytes) -> Iterator[str]:
+    if data.partition(b"\n")[0].endswith(b"\r"):
+        yield "has Windows line ends, so it would not run; save it with LF"
+    if data.startswith(_BYTE_ORDER_MARKS):
+        yield "starts with a byte-order mark, so it would not run; save it as UTF-8 without one"
 
 
 def _argument_problems(data: bytes) -> Iterator[str]:
@@ -110,7 +118,7 @@ def _argument_problems(data: bytes) -> Iterator[str]:
         return
     if b"\r" in data:
         yield ": has Windows line ends (CR); save it with LF"
-    if data.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")):
+    if data.startswith(_BYTE_ORDER_MARKS):
         yield ": starts with a byte-order mark; save it as plain ASCII"
         return
     *lines, last = data.decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n").split("\n")

@@ -23,7 +23,11 @@ _SEPARATE_ONLY = ("DECOMPRESSOR", "DECOMPRESSOR_FORMAT", "DECOMPRESSOR_ARGUMENTS
 _KEYS = (*_REQUIRED, *_SEPARATE_ONLY, "QUALIFICATION_OS", "ARCHIVE_SHA256")
 _SIDE_BY_SIDE = (  # names that meet in one folder
     *(("COMPRESSOR", "ARCHIVE"), ("DECOMPRESSOR", "ARCHIVE"), ("ARCHIVE", "DECOMPRESSED_OUTPUT")),
-    *(("DECOMPRESSOR", "DECOMPRESSED_OUTPUT"), ("SOURCE_PACKAGE", "ARCHIVE")),
+    *(
+        ("DECOMPRESSOR", "DECOMPRESSED_OUTPUT"),
+        ("SOURCE_PACKAGE", "ARCHIVE"),
+        ("SOURCE_PACKAGE", "DECOMPRESSOR"),
+    ),
 )
 
 
@@ -128,7 +132,8 @@ def _value_problem(key: str, value: str, rules: Rules) -> str | None:
 
 def _name_in(address: str) -> str:
     try:
-        return PurePosixPath(urlsplit(address).path).name
+        parts = urlsplit(address)
+        return PurePosixPath(parts.path).name if parts.hostname and parts.port != 0 else ""
     except ValueError:
         return ""
 
@@ -156,3 +161,6 @@ def _disagreements(values: dict[str, str], lines: dict[str, int], rules: Rules) 
     for key in ("COMPRESSOR", "ARCHIVE"):
         if values.get(key) == rules.corpus.name:
             yield key, f"{key} is `{values[key]}`, which is the corpus's name in a run"
+    for key in ("ARCHIVE", "DECOMPRESSOR"):
+        if values.get(key) == MANIFEST_FILE:
+            yield key, f"{key} is `{MANIFEST_FILE}`, which is this file's own name"

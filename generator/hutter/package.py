@@ -1,10 +1,11 @@
 """Reads a source package as a stream. Checking it writes nothing, and only a checked one is unpacked."""
 
-import gzip
+import errno
 import lzma
 import os
 import shutil
 import stat
+import struct
 import tarfile
 import zipfile
 import zlib
@@ -23,19 +24,12 @@ _MAX_DEPTH = 100
 _MAX_NAME_BYTES = 255
 _MAX_PATH_BYTES = 2000
 SCRIPTS = ("install.sh", "build.sh")
+# The libraries let all of these out of a garbled file.
 _DAMAGE = (
-    tarfile.TarError,
-    zipfile.BadZipFile,
-    gzip.BadGzipFile,
-    zlib.error,
-    lzma.LZMAError,
-    EOFError,
-    ValueError,
+    *(tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error),
+    *(EOFError, IndexError, OSError, OverflowError, RecursionError, ValueError),
 )
-_UNSUPPORTED = (
-    NotImplementedError,
-    RuntimeError,
-)  # what zipfile raises for other methods, and for a password
+_UNSUPPORTED = (NotImplementedError, RuntimeError)  # zipfile's, for other methods and for a password
 
 
 @dataclass(frozen=True)
@@ -50,6 +44,15 @@ class _Member:
     @property
     def parts(self) -> tuple[str, ...]:
         return PurePosixPath(self.name).parts
+
+    @property
+    def is_ignored(self) -> bool:
+        """The `./` of `tar -C folder .`, or the metadata that macOS adds beside the top folder."""
+        parts = self.parts
+        if self.kind not in ("file", "folder") or ".." in parts:
+            return False
+        from_macos = len(parts) == 1 and parts[0].startswith(("._", ".DS_Store"))
+        return not parts or parts[0] == "__MACOSX" or from_macos
 
 
 @dataclass
@@ -71,21 +74,15 @@ class _BoundedInfo(tarfile.TarInfo):
 
 
 def _members(path: Path, name: str) -> Iterator[_Member]:
-    """Less the metadata that macOS adds beside every file."""
-    for member in _zip_members(path) if name.endswith(".zip") else _tar_members(path):
-        parts = member.parts
-        from_macos = (
-            member.kind in ("file", "folder")
-            and ".." not in parts
-            and (parts[:1] == ("__MACOSX",) or (len(parts) == 1 and parts[0].startswith(("._", ".DS_Store"))))
-        )
-        if parts and not from_macos:
-            yield member
+    return _zip_members(path) if name.endswith(".zip") else _tar_members(path)
 
 
 def _tar_members(path: Path) -> Iterator[_Member]:
     with tarfile.open(path, "r:*", tarinfo=_BoundedInfo) as archive:
         while info := archive.next():
+            if info.size < 0 or info.offset_data > 2 * MAX_UNPACKED_BYTES:
+                raise ValueError("a header claims an impossible size")
+            archive.members.clear()  # type: ignore[attr-defined]  # it would keep every extended header
             link = "a symbolic link" if info.issym() else "a hard link" if info.islnk() else "a special file"
             kind = "file" if info.isfile() else "folder" if info.isdir() else link
             opener = cast(Callable[[], IO[bytes]], partial(archive.extractfile, info))
@@ -114,8 +111,11 @@ def inspect_package(path: Path, name: str, wanted: Collection[str]) -> Contents:
     try:
         _inspect(_members(path, name), wanted, contents)
     except _DAMAGE as error:
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise  # the host's fault; bad data has no errno, or is a seek to nowhere
         kind = "zip" if name.endswith(".zip") else "tar"
-        contents.problems.append(f"is damaged, or is no {kind} file ({shown(str(error).splitlines()[0])})")
+        cause = str(error).partition("\n")[0].rstrip(":") or "it ends too soon"
+        contents.problems.append(f"is damaged, or is no {kind} file ({shown(cause)})")
     except _UNSUPPORTED as error:
         contents.problems.append(f"cannot be read ({shown(str(error))}); use a plain zip with no password")
     contents.problems = [f"{name}: {problem}" for problem in contents.problems]
@@ -130,6 +130,8 @@ def _inspect(members: Iterator[_Member], wanted: Collection[str], contents: Cont
         if max(count, len(kinds)) > MAX_MEMBERS or total > MAX_UNPACKED_BYTES:
             contents.problems.append(f"holds more than {MAX_MEMBERS:,} files or {MAX_UNPACKED_BYTES:,} bytes")
             return
+        if member.is_ignored:  # only now, since skipping a bomb costs as much as reading it
+            continue
         if problem := _path_problem(member) or _clash(member, kinds):
             contents.problems.append(f"`{shown(member.name)}` {problem}")
         elif member.kind == "file":
@@ -170,6 +172,8 @@ def unpack(path: Path, name: str, folder: Path) -> None:
     """Writes what is in the top folder of a package that has no problems, readable by all."""
     folder.mkdir()
     for member in _members(path, name):
+        if member.is_ignored:
+            continue
         assert not _path_problem(member), "only a checked package is unpacked"
         target = folder.joinpath(*member.parts[1:])
         (target.parent if member.kind == "file" else target).mkdir(parents=True, exist_ok=True)

@@ -13,6 +13,7 @@ from generator.errors import BadInput, CouldNotCheck
 from generator.hutter.evidence import (
     PLAN_FILE,
     RULES_FILE,
+    STAGE_FILE,
     SUMS_FILE,
     FileFact,
     Plan,
@@ -63,7 +64,10 @@ def plan_for(request: Request, manifest: Manifest, rules: Rules) -> Plan:
     return Plan(
         tool_version=__version__,
         started=datetime.datetime.now(datetime.UTC).replace(microsecond=0),
-        entry=re.sub(r"[^\w.-]+", "_", request.entry.resolve().name)[:60] or "entry",
+        entry=re.sub(r"[^\w.-]+", "_", request.entry.resolve().name)
+        .encode()[:120]
+        .decode(errors="ignore")[:60]
+        or "entry",
         processor=_processor(),
         settings=request.settings,
         corpus=_corpus(request, rules),
@@ -132,12 +136,14 @@ def new_folder(request: Request, plan: Plan) -> Path:
 
 
 def folder_to_resume(request: Request, plan: Plan) -> Path:
-    """The entry's latest unfinished run that has the same entry, corpus, rules, limits and processor."""
+    """The furthest of the unfinished runs that have the same entry, corpus, rules, limits and processor."""
     name = re.compile(rf"full-\d{{8}}T\d{{6}}Z-\d+-{re.escape(plan.entry)}")
     folders = (path.parent for path in sorted(request.results_root.glob(f"full-*/{PLAN_FILE}"), reverse=True))
     unfinished = [
         folder for folder in folders if name.fullmatch(folder.name) and not (folder / SUMS_FILE).exists()
     ]
+    # A restart that forgot --resume must not hide days of work. Among equals, the latest stays first.
+    unfinished.sort(key=lambda folder: -len(list(folder.glob(f"*/{STAGE_FILE}"))))
     if not unfinished:
         raise BadInput(f"{request.results_root}: has no unfinished run of `{plan.entry}` to resume")
     for folder in unfinished:

@@ -1,8 +1,10 @@
 """Shows each running stage, with its time, memory and disk against the limits, on standard error."""
 
-import shutil
+import os
 import sys
+import textwrap
 import threading
+from contextlib import suppress
 
 from generator.hutter.figures import duration_text, rough_size
 from generator.sandbox.jobs import Limits, Sample
@@ -25,7 +27,7 @@ class StatusBoard:
     def sample(self, stage: str, sample: Sample, limits: Limits) -> None:
         line = usage_line(stage, sample, limits)
         with self._lock:
-            if sys.stderr.isatty():
+            if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
                 self._live[stage] = line
                 self._draw()
             elif sample.seconds - self._logged.setdefault(stage, 0) >= _LOG_SECONDS:
@@ -39,9 +41,17 @@ class StatusBoard:
 
     def _draw(self, *lasting: str) -> None:
         erase = f"\x1b[{self._drawn}F\x1b[J" if self._drawn else ""
-        live = [line[: shutil.get_terminal_size().columns - 1] for line in self._live.values()]
-        print(erase + "".join(f"{line}\n" for line in (*lasting, *live)), end="", file=sys.stderr, flush=True)
-        self._drawn = len(live)
+        with suppress(OSError):  # a terminal that has gone must not end a run of days
+            live = [row for line in self._live.values() for row in _rows(line)]
+            self._drawn = len(live)
+            text = erase + "".join(f"{line}\n" for line in (*lasting, *live))
+            print(text, end="", file=sys.stderr, flush=True)
+
+
+def _rows(line: str) -> list[str]:
+    """Wrapped here, so that the rows to erase can be counted."""
+    columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+    return textwrap.wrap(line, max(columns - 1, 10), subsequent_indent="  ")
 
 
 def usage_line(label: str, sample: Sample, limits: Limits) -> str:

@@ -10,6 +10,7 @@ from generator.hutter.rules import Rules, StageName
 
 _NO_FILE = FileFact(size=0, sha256="")
 _HEADROOM = 1 << 30  # between a raised memory limit and the container's
+_LONGEST_DISK_POLL = 60  # seconds; counted less often, the disk limit is hardly applied
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ def rehearsal_reasons(evidence: Evidence) -> tuple[str, ...]:
         "the time limit was changed": settings.time_limit_seconds not in (None, by_score),
         "the memory limit was changed": settings.memory_limit_bytes != rules.limits.memory,
         "the disk limit was changed": settings.disk_limit_bytes != rules.limits.disk,
+        "the disk was counted less than once a minute": settings.disk_poll_seconds > _LONGEST_DISK_POLL,
         "the number of cores was changed": settings.cpus != rules.limits.cores,
         "Docker allows fewer open files than the rules": any(
             n < rules.container.descriptors for n in descriptors

@@ -19,13 +19,15 @@ from generator.hutter.evidence import (
     kept_file,
     read_evidence,
 )
-from generator.hutter.lint import submitted_files
+from generator.hutter.lint import read_manifest, submitted_files
 from generator.hutter.manifest import MANIFEST_FILE, shown
 from generator.hutter.report import env_text, final_env, final_report
-from generator.hutter.rules import StageName
-from generator.hutter.verdict import rebuilt_is_identical, time_limit, verdict_of
+from generator.hutter.rules import Rules, StageName
+from generator.hutter.verdict import geekbench_score, rebuilt_is_identical, time_limit, verdict_of
+from generator.sandbox.findings import failed_checks
 
 TIMED_STAGES = (StageName.SUBMITTED_DECOMPRESSION, StageName.COMPRESSION, StageName.GENERATED_DECOMPRESSION)
+_SUM = re.compile(r"([0-9a-f]{64})  (.+)")
 
 
 def _files(folder: Path) -> list[str]:
@@ -51,20 +53,40 @@ def problems_in(folder: Path, needs_kept_files: bool = True) -> list[str]:
         return problems
     try:
         evidence = read_evidence(folder)
-        problems += _record_problems(folder, evidence)
+        # What someone who also rewrote SHA256SUMS would still have to get right.
+        problems += _stage_problems(folder, evidence)
+        problems += _entry_problems(folder, evidence)
+        problems += _host_problems(folder, evidence)
         problems += _verdict_problems(folder, evidence)
-    except (BadInput, KeyError, ValueError) as error:
+    except (BadInput, KeyError, OverflowError, TypeError, ValueError) as error:
         problems.append(f"the evidence is incomplete or damaged: {shown(str(error))}")
     return problems
+
+
+def rule_differences(used: Rules, known: Rules) -> list[str]:
+    """A run is marked as a rehearsal by its own copy of the rules, so that copy must be checked too."""
+    differs = {
+        "limits": used.limits != known.limits,
+        "corpus": used.corpus != known.corpus,
+        "prize": used.prize != known.prize,
+        "container": used.container != known.container,
+        "record": used.record.size not in [record.size for record in known.records],
+    }
+    return [what for what, different in differs.items() if different]
+
+
+def _listed(folder: Path) -> dict[str, str]:
+    """The hashes in SHA256SUMS, by name."""
+    return {line[2]: line[1] for line in map(_SUM.fullmatch, _lines(folder / SUMS_FILE)) if line}
 
 
 def _hash_problems(folder: Path, needs_kept_files: bool) -> Iterator[str]:
     if not (folder / SUMS_FILE).is_file():
         yield f"{SUMS_FILE} is missing"
         return
-    text = (folder / SUMS_FILE).read_text(encoding="utf-8", errors="replace")
-    listed = {name: digest for digest, name in re.findall(r"^([0-9a-f]{64})  (.+)$", text, re.MULTILINE)}
-    present = _files(folder)
+    listed, present = _listed(folder), _files(folder)
+    if len(listed) != len(_lines(folder / SUMS_FILE)):
+        yield f"{SUMS_FILE} names a file twice, or has a line that is no hash"
     for name in sorted({*listed, *present}):
         if name not in present:
             if needs_kept_files or name.split("/")[1:2] != [FILES_FOLDER]:
@@ -79,39 +101,54 @@ def _hash_problems(folder: Path, needs_kept_files: bool) -> Iterator[str]:
             yield f"{shown(name)} has changed"
 
 
-def _record_problems(folder: Path, evidence: Evidence) -> Iterator[str]:
-    """What someone who also rewrote SHA256SUMS would still have to get right."""
-    sums = (
-        (folder / SUMS_FILE).read_text(encoding="utf-8", errors="replace")
-        if (folder / SUMS_FILE).exists()
-        else ""
-    )
+def _stage_problems(folder: Path, evidence: Evidence) -> Iterator[str]:
+    listed = _listed(folder)
     for name, stage in evidence.stages.items():
         for role, fact in stage.files.items():
             path = kept_file(folder, name, role)
-            listed = f"{fact.sha256}  {name}/{FILES_FOLDER}/{role}\n" in sums
-            if not listed or (path.is_file() and path.stat().st_size != fact.size):
+            right_size = path.stat().st_size == fact.size if path.is_file() else fact.size >= 0
+            if not right_size or listed.get(f"{name}/{FILES_FOLDER}/{role}") != fact.sha256:
                 yield f"{name}: its `{shown(role)}` is not the file that it recorded"
-        if name in TIMED_STAGES and stage.status == "PASS":
+        if stage.status == "PASS":
             yield from (
                 f"{name}: it passed, but {problem}" for problem in _run_problems(name, stage, evidence)
             )
-    given = evidence.plan.entry_files
-    if (folder / MANIFEST_FILE).is_file() and FileFact.of(folder / MANIFEST_FILE) != given.get(MANIFEST_FILE):
+    if evidence.plan.settings.geekbench_score not in (None, geekbench_score(evidence)):
+        yield "the Geekbench score is not the one that the run started with"
+
+
+def _entry_problems(folder: Path, evidence: Evidence) -> Iterator[str]:
+    given, path, manifest = evidence.plan.entry_files, folder / MANIFEST_FILE, evidence.manifest
+    if (FileFact.of(path) if path.is_file() else None) != given.get(MANIFEST_FILE):
         yield f"{MANIFEST_FILE} is not the one that the run started with"
     package = evidence.stages.get(StageName.SUBMISSION_PACKAGE)
-    if package and not package.failed:
-        for role, file in submitted_files(evidence.manifest).items():
-            if package.files[role] != given.get(file, package.files[role]):
-                yield f"the {role} that was judged is not the one that the run started with"
+    if not package or package.status != "PASS":
+        return
+    if read_manifest(folder, evidence.rules)[1]:
+        yield f"{StageName.SUBMISSION_PACKAGE}: it passed, but {MANIFEST_FILE} is faulty"
+        return
+    for role, file in submitted_files(manifest).items():
+        downloaded = role == "archive" and manifest.archive_address and file not in given
+        if not downloaded and package.files[role] != given.get(file):
+            yield f"the {role} that was judged is not the one that the run started with"
+    if manifest.archive_sha256 not in ("", package.files["archive"].sha256):
+        yield "the archive that was judged is not the one that ARCHIVE_SHA256 names"
+
+
+def _host_problems(folder: Path, evidence: Evidence) -> Iterator[str]:
     host = evidence.stages.get(StageName.HOST_SECURITY)
-    if host and not _holds(folder / HOST_FILE, env_text(host.facts)):
+    if host is None:
+        return
+    if not _holds(folder / HOST_FILE, env_text(host.facts)):
         yield f"{HOST_FILE} is not what the host_security stage recorded"
+    if failed := failed_checks(host.facts):
+        yield f"{StageName.HOST_SECURITY}: it passed, but these checks did not: {', '.join(failed)}"
 
 
 def _run_problems(name: StageName, stage: Stage, evidence: Evidence) -> Iterator[str]:
-    if stage.run is None or not stage.run.usage.succeeded:
+    if not stage.run.usage.succeeded if stage.run else name in TIMED_STAGES:
         yield "its program did not end well"
+    if stage.run is None or name not in TIMED_STAGES:
         return
     usage, settings = stage.run.usage, evidence.plan.settings
     for what, used, sampled, limit in (
@@ -119,7 +156,7 @@ def _run_problems(name: StageName, stage: Stage, evidence: Evidence) -> Iterator
         ("memory", usage.peak_memory, [s.memory for s in stage.run.samples], settings.memory_limit_bytes),
         ("disk", usage.peak_disk, [s.disk for s in stage.run.samples], settings.disk_limit_bytes),
     ):
-        if max([used, *sampled]) > limit:
+        if not all(figure <= limit for figure in (used, *sampled)):  # so put, it catches NaN too
             yield f"its {what} is past the limit"
     if name is not StageName.COMPRESSION and stage.output != evidence.plan.corpus:
         yield "its output is not the corpus"
@@ -142,7 +179,9 @@ def _verdict_problems(folder: Path, evidence: Evidence) -> Iterator[str]:
     stated = _lines(folder / FINAL_FILE)
     expected = final_env(evidence, verdict).splitlines()
     yield from (
-        f"{FINAL_FILE} lacks what the evidence gives: {line}" for line in expected if line not in stated
+        f"{FINAL_FILE} lacks what the evidence gives: {shown(line)}"
+        for line in expected
+        if line not in stated
     )
     yield from (
         f"{FINAL_FILE} says what the evidence does not: {shown(line)}"

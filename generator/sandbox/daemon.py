@@ -10,10 +10,12 @@ import requests
 import urllib3
 
 from generator.errors import CouldNotCheck
+from generator.sandbox.findings import is_local
 
 Client = docker.DockerClient
 _DEFAULT_ENDPOINT = "unix:///var/run/docker.sock"
 _TIMEOUT_SECONDS = 900  # committing a large image is slow
+_FIRST_REPLY_SECONDS = 30
 
 
 def endpoint() -> str:
@@ -22,12 +24,10 @@ def endpoint() -> str:
         return host
     with docker_faults():
         context = docker.ContextAPI.get_context(os.environ.get("DOCKER_CONTEXT"))
-    host = context.Host if context else None
+    if context is None:  # the default socket could be another engine than the one that was meant
+        raise CouldNotCheck("Docker's chosen context does not exist; see `docker context ls`.")
+    host = context.Host
     return host.replace("http+unix://", "unix://") if host else _DEFAULT_ENDPOINT
-
-
-def is_local(address: str) -> bool:
-    return address.startswith("unix://")
 
 
 def connect() -> Client:
@@ -38,7 +38,10 @@ def connect() -> Client:
         )
     socket = Path("/", address.removeprefix("unix://"))
     try:
-        return docker.DockerClient(f"unix://{socket}", version="auto", timeout=_TIMEOUT_SECONDS)
+        with docker.APIClient(f"unix://{socket}", version="auto", timeout=_FIRST_REPLY_SECONDS) as first:
+            return docker.DockerClient(
+                f"unix://{socket}", version=first.api_version, timeout=_TIMEOUT_SECONDS
+            )
     except docker.errors.DockerException as error:
         raise CouldNotCheck(f"Docker is out of reach at {socket}: {_what_to_do(socket, error)}") from None
 
