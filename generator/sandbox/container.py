@@ -31,9 +31,9 @@ def create(client: Client, job: Job, folder: Path, labels: Mapping[str, str]) ->
     limits = job.limits
     mounts = {SUPERVISOR: supervisor(), _ALIVE: folder / "alive", **job.read_only}
     # `z` lets a container read the files under SELinux. All of them are our own copies.
-    binds = [f"{_bindable(source)}:{target}:ro,z" for target, source in mounts.items()]
+    binds = {_bindable(source): {"bind": target, "mode": "ro,z"} for target, source in mounts.items()}
     if not job.installing:
-        binds += [f"{_bindable(folder / name)}:/{name}:rw,z" for name in ("work", "tmp")]
+        binds |= {_bindable(folder / name): {"bind": f"/{name}", "mode": "rw,z"} for name in ("work", "tmp")}
     home = {"HOME": "/root", "DEBIAN_FRONTEND": "noninteractive"} if job.installing else {"HOME": "/work"}
     created = client.containers.create(
         job.image,
@@ -65,10 +65,10 @@ def create(client: Client, job: Job, folder: Path, labels: Mapping[str, str]) ->
     return created
 
 
-def _bindable(path: Path) -> Path:
+def _bindable(path: Path) -> str:
     if ":" in str(path.absolute()):
         raise CouldNotCheck(f"{path}: Docker cannot mount a path with a colon in it; choose another folder")
-    return path.absolute()
+    return str(path.absolute())
 
 
 def _supervisor_options(job: Job) -> list[str]:

@@ -29,7 +29,10 @@ def wait_for(condition):
 
 def start(root, *flags):
     command = [*VERITEM, *judge_arguments(*flags)]
-    return subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    return subprocess.Popen(
+        command, cwd=root, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background shell ignores it
+    )  # fmt: skip
 
 
 def waiting(root, before=()):
@@ -45,12 +48,13 @@ def test_a_stopped_run_leaves_nothing_running_and_resumes(tmp_path, stop, status
     first = start(tmp_path, *flags)
     marker = waiting(tmp_path)
     done_before = wait_for(lambda: next(tmp_path.glob("Results/*/submitted_decompression/stage.json"), None))
+    assert {m["Type"] for c in containers_under(tmp_path) for m in c["Mounts"]} == {"bind"}
     if stop == "the container":
         client().api.kill(containers_under(marker.parents[1])[0]["Id"])
     else:
         assert "still being judged" in veritem(*judge_arguments("--resume", *flags), cwd=tmp_path).stderr
         first.send_signal(stop)
-    printed = first.communicate()[0]
+    printed = first.communicate(timeout=300)[0]
     assert (first.returncode, "Traceback" in printed) == (status, False), printed
     wait_for(lambda: not containers_under(tmp_path, running_only=True))
     folder, recorded = done_before.parents[1], done_before.stat().st_mtime_ns
@@ -61,7 +65,7 @@ def test_a_stopped_run_leaves_nothing_running_and_resumes(tmp_path, stop, status
     assert (changed.returncode, "--cpus was 1.0" in changed.stderr) == (2, True)
     second = start(tmp_path, "--resume", *flags)
     waiting(tmp_path, [marker]).with_name("go").touch()
-    printed = second.communicate()[0]
+    printed = second.communicate(timeout=300)[0]
     assert second.returncode == 0, printed
     assert "submitted_decompression: PASS, from before" in printed
     assert done_before.stat().st_mtime_ns == recorded
