@@ -30,7 +30,7 @@ class Job:
     limits: Limits
     user: int
     inputs: Mapping[str, Path] = field(default_factory=dict)  # copied into /work, by name
-    outputs: Sequence[str] = ()  # the regular files in /work that may leave
+    outputs: Sequence[str] = ()  # the regular files in /work that may leave; `*` is a wildcard
     read_only: Mapping[str, Path] = field(default_factory=dict)  # mounted, by their paths in the container
     one_exec: bool = False
     installing: bool = False  # it has a network, and may change the image's files

@@ -75,7 +75,9 @@ class Sandbox:
                         else CouldNotCheck("Something else stopped the container.")
                     )
                 usage, output = _read_report(report, job)
-                files = {name: path for name in job.outputs if (path := folder / "work" / name).is_file()}
+                files = {
+                    path.name: path for path in (folder / "work").iterdir()
+                }  # the supervisor left no other
                 yield Finished(usage, samples, output, files, created)
         finally:
             self._remove(folder, job)

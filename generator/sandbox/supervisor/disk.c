@@ -1,6 +1,7 @@
 /* Counts the blocks that a run holds on disk, and clears its folders afterwards. */
 #include "supervisor.h"
 
+#include <fnmatch.h>
 #include <search.h>
 #include <sys/sysmacros.h>
 
@@ -143,7 +144,7 @@ void clear_folder(const char *path, char **kept, int count) {
             struct stat status;
             bool keep = false;
             if (fstatat(dirfd(folder), name, &status, AT_SYMLINK_NOFOLLOW)) continue;
-            for (int i = 0; i < count; i++) keep |= S_ISREG(status.st_mode) && strcmp(kept[i], name) == 0;
+            for (int i = 0; i < count; i++) keep |= S_ISREG(status.st_mode) && fnmatch(kept[i], name, 0) == 0;
             if (keep) fchmodat(dirfd(folder), name, 0644, 0);
             else remove_entry(dirfd(folder), dirfd(folder), name, 0), removed = true;
         }

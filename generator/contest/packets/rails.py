@@ -1,0 +1,40 @@
+"""The one table of what each rail allows. The build enforces it, and the site's page is made from it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Rail(StrEnum):
+    SEALED = "sealed"
+    OPEN = "open"
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    rails: frozenset[Rail]  # empty: never
+    meaning: str
+    is_prose: bool = False  # written for the judge, so the open rail masks explicit tells in it
+
+
+_BOTH, _OPEN, _NEVER = frozenset(Rail), frozenset({Rail.OPEN}), frozenset[Rail]()
+EVIDENCE_PACK, IDENTITY_MAPPING = "evidence_pack", "identity_mapping"
+PARTS = {
+    part.name: part
+    for part in (
+        Part("brief", _BOTH, "The task, as the entrants got it", is_prose=True),
+        Part("artifacts", _BOTH, "What the entrant delivered, byte for byte"),
+        Part("judge_instructions", _BOTH, "How to judge", is_prose=True),
+        Part("criteria", _OPEN, "What the work is measured against", is_prose=True),
+        Part("submission_tree", _OPEN, "The entrant's source tree, byte for byte"),
+        Part("choice_path_report", _OPEN, "The entrant's account of the choices made", is_prose=True),
+        Part("conduct_disclosure", _OPEN, "The entrant's statement of help and tools used", is_prose=True),
+        Part(EVIDENCE_PACK, _OPEN, "The output of the organiser's checks, run by Veritem"),
+        Part("base_manifest", _OPEN, "The frozen base, when the task has one"),
+        Part("private_yard", _NEVER, "The entrant's private working space"),
+        Part("harness_transcript", _NEVER, "The record of the conversation or the agent's run"),
+        Part("engine_telemetry", _NEVER, "Timing, retries and other measurements of the process"),
+        Part("operator_commentary", _NEVER, "The operator's own notes"),
+        Part(IDENTITY_MAPPING, _NEVER, "Who the entrant is: names, handles and e-mail addresses"),
+    )
+}
