@@ -1,0 +1,96 @@
+"""A packet's offline page. It runs nothing, loads nothing, and links to none of the packet's files."""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from markupsafe import Markup
+
+from generator.contest.packets.formats import EVIDENCE_FILE, EvidencePack
+from generator.contest.packets.rails import EVIDENCE_PACK, PARTS, Rail
+from generator.publish.brief import brief_as_html
+from generator.publish.packet.colouring import Lines, coloured
+from generator.publish.packet.reading import Excerpt, Reader, visible
+from generator.publish.templating import render
+
+# The organiser's own words. All other Markdown is shown as source.
+_RENDERED_PARTS = ("judge_instructions", "brief")
+_MARKDOWN_ENDINGS = (".md", ".markdown")
+# The order on the page, and of the claims on its room: a large source tree must not crowd out the rest.
+_FIRST, _LAST = (*_RENDERED_PARTS, "criteria", EVIDENCE_PACK), ("submission_tree",)
+_ORDER = (*_FIRST, *(name for name in PARTS if name not in _FIRST + _LAST), *_LAST)
+_STYLE = Path(__file__).with_name("index.css")
+
+
+@dataclass(frozen=True)
+class _File:
+    name: str
+    anchor: str
+    size: str
+    excerpt: Excerpt
+    prose: Markup | None
+    lines: Lines
+
+
+@dataclass(frozen=True)
+class _Section:
+    part: str
+    title: str
+    files: list[_File]
+
+
+def index_html(packet: Path, rail: Rail, paths: Sequence[str], absent: Sequence[str]) -> bytes:
+    """`paths` are the files under `packet`, relative and sorted."""
+    by_part: dict[str, list[str]] = {part: [] for part in _ORDER}
+    for path in paths:
+        by_part.setdefault(_part(path), []).append(path)
+    files = _files(packet, [path for group in by_part.values() for path in group if path != EVIDENCE_FILE])
+    evidence = None
+    if EVIDENCE_FILE in paths:
+        evidence = EvidencePack.model_validate_json((packet / EVIDENCE_FILE).read_bytes())
+    style = _STYLE.read_text(encoding="utf-8")
+    return render(
+        "packet/index.html",
+        rail=rail.value,
+        sections=[
+            _Section(part, _title(part), [files[path] for path in group if path in files])
+            for part, group in by_part.items()
+            if group
+        ],
+        files=files,
+        evidence=evidence,
+        absent=absent,
+        style=Markup(style),
+        style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
+    ).encode()
+
+
+def _files(packet: Path, paths: Sequence[str]) -> dict[str, _File]:
+    reader = Reader()
+    excerpts = {path: reader.excerpt(packet / path) for path in paths}
+    lines = coloured({path: e.text for path, e in excerpts.items() if e.text and not _is_rendered(path)})
+    return {
+        path: _File(
+            name=visible(path).replace("\n", r"\n").replace("\t", r"\t"),
+            anchor=f"file-{number}",
+            size="1 byte" if excerpt.size == 1 else f"{excerpt.size:,} bytes",
+            excerpt=excerpt,
+            prose=brief_as_html(excerpt.text) if _is_rendered(path) else None,
+            lines=lines.get(path, ()),
+        )
+        for number, (path, excerpt) in enumerate(excerpts.items(), 1)
+    }
+
+
+def _part(path: str) -> str:
+    return path.partition("/")[0].partition(".")[0]
+
+
+def _title(part: str) -> str:
+    return visible(part).replace("_", " ").capitalize()
+
+
+def _is_rendered(path: str) -> bool:
+    return _part(path) in _RENDERED_PARTS and PurePosixPath(path).suffix.lower() in _MARKDOWN_ENDINGS
