@@ -25,6 +25,8 @@ nav:
       - For appellants: guides/appellants.md
       - For organisers: guides/organisers.md
       - Running a contest: guides/running.md
+  - Judge packets:
+      - The two rails: packets/rails.md
   - Hutter Prize:
       - hutter/index.md
       - For entrants: hutter/entrants.md

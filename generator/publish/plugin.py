@@ -27,6 +27,7 @@ from generator.publish.hutter import paths as hutter_paths
 from generator.publish.hutter.pages import hutter_pages
 from generator.publish.links import Download, with_links
 from generator.publish.manifest import MANIFEST, Manifest, digest
+from generator.publish.packet.rails_page import RAILS_PAGE, rails_page
 from generator.publish.swap import SITE_MARKER, SITE_MARKER_TEXT
 from generator.stored import write_stored
 
@@ -78,7 +79,7 @@ class VeritemPlugin(BasePlugin[VeritemConfig]):  # type: ignore[no-untyped-call]
         self._content = {SITE_MARKER: SITE_MARKER_TEXT}
         with _stopping_the_build():
             prize_pages, prize_warnings = hutter_pages(_shortened(Path(config.docs_dir)))
-            self._content |= prize_pages
+            self._content |= {**prize_pages, RAILS_PAGE: rails_page()}
             started = time.perf_counter()
             self.site = site_content(self.project(config))
             self.checking_seconds = time.perf_counter() - started
