@@ -110,8 +110,13 @@ def test_unseen_characters_are_spelled_out(tmp_path):
 
 @pytest.mark.parametrize(
     ("start", "note"),
-    [(b"words\n" * 40_000, "Only the first 200,000 bytes"), (PNG, "too large"), (b"", "binary")],
-    ids=["text", "picture", "binary"],
+    [
+        (b"words " * 40_000, "first 200,000 bytes"),
+        (b"\n" * 9000, "first 5,000 lines"),
+        (PNG, "too large"),
+        (b"", "binary"),
+    ],
+    ids=["text", "lines", "picture", "binary"],
 )
 def test_a_gigabyte_is_not_read(tmp_path, start, note):
     (tmp_path / "artifacts.dat").write_bytes(start)
@@ -140,6 +145,12 @@ def test_a_full_page_keeps_the_brief_and_the_evidence_and_lists_the_rest(tmp_pat
     assert "<strong>clock</strong>" in html
     assert "drew nothing" in html
     assert re.findall(r'alt="The picture (\w+)', html) == ["evidence_pack"]
+
+
+def test_short_lines_fill_the_page_too(tmp_path, monkeypatch):
+    monkeypatch.setattr(reading, "MAX_LINES_IN_ALL", 10)
+    html = index(tmp_path, {"artifacts/a": "\n" * 10, "artifacts/b": "\n" * 10})
+    assert (html.count('class="line"'), html.count("Not shown")) == (10, 1)
 
 
 def test_a_slow_lexer_is_stopped_and_the_source_is_still_shown(tmp_path, monkeypatch):

@@ -14,7 +14,9 @@ from generator.publish.highlight import as_html, tokens_by_line
 
 MAX_LINE_LENGTH = 2000
 # Several times what a full page of ordinary source takes, so that the machine's speed decides nothing.
-CPU_SECONDS = 30.0
+CPU_SECONDS = 60.0
+# Names, operators and punctuation get no colour, and marking them up would double the page.
+_UNCOLOURED = frozenset({"n", "nx", "o", "p"})
 Lines = tuple[Markup, ...]
 
 
@@ -42,7 +44,9 @@ def _highlighted(path: str, text: str) -> Lines:
     # Some lexers drop or rewrite text, and the judge must read what is in the file.
     if ["".join(part for _, part in line) for line in lines] != _split(text):
         return _plain(text)
-    return tuple(map(as_html, lines))
+    return tuple(
+        as_html([("" if style in _UNCOLOURED else style, part) for style, part in line]) for line in lines
+    )
 
 
 def _plain(text: str) -> Lines:

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -22,6 +23,8 @@ _MARKDOWN_ENDINGS = (".md", ".markdown")
 _FIRST, _LAST = (*_RENDERED_PARTS, "criteria", EVIDENCE_PACK), ("submission_tree",)
 _ORDER = (*_FIRST, *(name for name in PARTS if name not in _FIRST + _LAST), *_LAST)
 _STYLE = Path(__file__).with_name("index.css")
+# Untrusted text cannot match this: its `<` is escaped.
+_CONTENT = re.compile(rb"<!--content (file-\d+)-->")
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ def index_html(packet: Path, rail: Rail, paths: Sequence[str], absent: Sequence[
     if EVIDENCE_FILE in paths:
         evidence = EvidencePack.model_validate_json((packet / EVIDENCE_FILE).read_bytes())
     style = _STYLE.read_text(encoding="utf-8")
-    return render(
+    frame = render(
         "packet/index.html",
         rail=rail.value,
         sections=[
@@ -64,6 +67,15 @@ def index_html(packet: Path, rail: Rail, paths: Sequence[str], absent: Sequence[
         absent=absent,
         style=Markup(style),
         style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
+    ).encode()
+    # Joined as bytes: in one string, a single emoji would make every character of the page four bytes wide.
+    by_anchor = {file.anchor.encode(): file for file in files.values()}
+    return _CONTENT.sub(lambda found: _content(by_anchor[found[1]]), frame)
+
+
+def _content(file: _File) -> bytes:
+    return render(
+        "packet/content.html", name=file.name, picture=file.excerpt.picture, lines=file.lines
     ).encode()
 
 

@@ -8,6 +8,8 @@ from pathlib import Path
 
 MAX_TEXT_BYTES = 200_000
 MAX_TEXT_BYTES_IN_ALL = 2_000_000
+MAX_LINES = 5_000
+MAX_LINES_IN_ALL = 60_000
 MAX_PICTURE_BYTES = 5_000_000
 MAX_PICTURE_BYTES_IN_ALL = 12_000_000
 _SNIFFED_BYTES = 8192
@@ -37,6 +39,7 @@ class Reader:
 
     def __init__(self) -> None:
         self._text_room, self._picture_room = MAX_TEXT_BYTES_IN_ALL, MAX_PICTURE_BYTES_IN_ALL
+        self._line_room = MAX_LINES_IN_ALL
 
     def excerpt(self, file: Path) -> Excerpt:
         size = file.stat().st_size
@@ -60,13 +63,11 @@ class Reader:
 
     def _text(self, file: Path, size: int, encoding: str | None) -> Excerpt:
         count = min(size, MAX_TEXT_BYTES)
-        if count > self._text_room:
+        if count > self._text_room or self._line_room <= 0:
             return Excerpt(size, notes=(_NO_ROOM,))
         self._text_room -= count
         data, whole = _start(file, count), count == size
-        notes = (
-            [] if whole else [f"Only the first {count:,} bytes are shown. The whole file is in the packet."]
-        )
+        shown, notes = "" if whole else f"{count:,} bytes", []
         if encoding:
             text = codecs.getincrementaldecoder(encoding)("replace").decode(data, whole)
         else:
@@ -75,7 +76,13 @@ class Reader:
             except UnicodeDecodeError:
                 text = data.decode("cp1252", "replace")
                 notes.append("The file is not UTF-8. It is read as Windows-1252, so letters may be wrong.")
-        return Excerpt(size, text=visible(re.sub(r"\r\n?", "\n", text)), notes=tuple(notes))
+        lines = re.split(r"\r\n?|\n", text, maxsplit=MAX_LINES)
+        if len(lines) > MAX_LINES and lines[-1]:
+            lines[-1], shown = "", f"{MAX_LINES:,} lines"
+        self._line_room -= len(lines)
+        if shown:
+            notes.append(f"Only the first {shown} are shown. The whole file is in the packet.")
+        return Excerpt(size, text=visible("\n".join(lines)), notes=tuple(notes))
 
 
 def visible(text: str) -> str:
