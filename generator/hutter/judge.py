@@ -23,13 +23,14 @@ from generator.hutter.evidence import (
     Stage,
     read_evidence,
 )
-from generator.hutter.libraries import remove_images
 from generator.hutter.lint import lint, read_manifest
 from generator.hutter.planning import Request
 from generator.hutter.report import env_text, final_env, final_report
 from generator.hutter.rules import StageName as Name
 from generator.hutter.rules import load_rules
-from generator.hutter.stages import Stages, package_failure, record
+from generator.hutter.stages import building, intake, timed, validation
+from generator.hutter.stages.bench import Bench, record
+from generator.hutter.stages.libraries import Images, remove_images
 from generator.hutter.status import StatusBoard
 from generator.hutter.verdict import Verdict, rehearsal_reasons, verdict_of
 from generator.hutter.verify import sums_text
@@ -41,6 +42,18 @@ from generator.sandbox.run import Sandbox
 from generator.sandbox.sudo import returned_to_invoker
 from generator.stored import write_stored
 
+_STAGES: dict[Name, Callable[[Bench], Stage]] = {
+    Name.SUBMISSION_PACKAGE: intake.submission_package,
+    Name.GEEKBENCH: intake.geekbench,
+    Name.SUBMITTED_VALIDATION: validation.submitted_validation,
+    Name.SUBMITTED_DECOMPRESSION: timed.submitted_decompression,
+    Name.COMPRESSOR_BUILD: building.compressor_build,
+    Name.COMPRESSOR_VALIDATION: validation.compressor_validation,
+    Name.DECOMPRESSOR_VALIDATION: validation.decompressor_validation,
+    Name.COMPRESSION: timed.compression,
+    Name.GENERATED_VALIDATION: validation.generated_validation,
+    Name.GENERATED_DECOMPRESSION: timed.generated_decompression,
+}
 _REBUILD = (
     *(Name.COMPRESSOR_BUILD, Name.COMPRESSOR_VALIDATION, Name.DECOMPRESSOR_VALIDATION),
     *(Name.COMPRESSION, Name.GENERATED_VALIDATION),
@@ -61,6 +74,8 @@ def judge(request: Request) -> tuple[Path, Verdict]:
     folder = planning.folder_to_resume(request, plan) if request.resume else None
     if not problems and (warning := planning.space_warning(request, plan, rules)):
         board.say(warning)
+    if not problems and (warning := planning.size_warning(plan, rules)):
+        board.say(warning)
     with returned_to_invoker(request.results_root, request.work_root) as returned:
         folder = folder or planning.new_folder(request, plan)
         returned.append(folder)
@@ -69,7 +84,7 @@ def judge(request: Request) -> tuple[Path, Verdict]:
             try:
                 if problems:  # without a manifest there is no image to start from
                     judging.save(
-                        Name.SUBMISSION_PACKAGE, package_failure(lint(request.entry, rules).problems)
+                        Name.SUBMISSION_PACKAGE, intake.package_failure(lint(request.entry, rules).problems)
                     )
                 else:
                     judging.run()
@@ -101,7 +116,7 @@ def _conclude(folder: Path) -> Verdict:
         *folder.rglob(".writing-*"),
         *(folder / name for name in Name if name not in evidence.stages),
     ]:
-        if not (leftover / "install.txt").exists():
+        if not (leftover / building.INSTALL_LOG).exists():
             shutil.rmtree(leftover, ignore_errors=True)
     write_atomically(folder / FINAL_FILE, final_env(evidence, verdict).encode())
     write_atomically(folder / REPORT_FILE, final_report(evidence, verdict).encode())
@@ -128,33 +143,21 @@ class _Judging:
         image = self._common_image()
         if reasons := rehearsal_reasons(read_evidence(self._folder)):
             self._board.say(f"This is a rehearsal: {'; '.join(reasons)}.")
-        request, sandbox = self._request, Sandbox(client, self._work, self._name)
-        self._sandbox = sandbox
-        stages = Stages(
-            self._folder,
-            self._work,
-            request.entry,
-            request.corpus,
-            request.allow_download,
-            sandbox,
-            self._board,
-            self._name,
-        )
-        self._stages = stages
-        sandbox.clear_leftovers(
-            Job(image, [], runs.build_limits(stages.evidence), stages.evidence.rules.container.uid)
-        )
+        sandbox, evidence = Sandbox(client, self._work, self._name), read_evidence(self._folder)
+        sandbox.clear_leftovers(Job(image, [], runs.build_limits(evidence), evidence.rules.container.uid))
+        images = Images(image, image, {})
+        bench = Bench(self._request, self._folder, self._work, self._name, sandbox, self._board, images)
         try:
-            if not self._passes(Name.SUBMISSION_PACKAGE, Name.GEEKBENCH, Name.SUBMITTED_VALIDATION):
+            if not self._passes(bench, Name.SUBMISSION_PACKAGE, Name.GEEKBENCH, Name.SUBMITTED_VALIDATION):
                 return
-            if verdict_of(stages.evidence) or not self._installs():
+            if verdict_of(bench.evidence) or not self._installs(bench):
                 return
-            both = ((Name.SUBMITTED_DECOMPRESSION,), _REBUILD)
-            passed = (
-                self._in_parallel(both) if request.settings.jobs == 2 else self._passes(*both[0], *both[1])
-            )
+            if evidence.plan.settings.jobs == 2:
+                passed = self._in_parallel(bench, [(Name.SUBMITTED_DECOMPRESSION,), _REBUILD])
+            else:
+                passed = self._passes(bench, Name.SUBMITTED_DECOMPRESSION, *_REBUILD)
             if passed:
-                self._passes(Name.GENERATED_DECOMPRESSION)
+                self._passes(bench, Name.GENERATED_DECOMPRESSION)
         finally:
             with suppress(VeritemError):
                 remove_images(client, self._name)
@@ -197,44 +200,38 @@ class _Judging:
         self.save(Name.COMMON_IMAGE, record("PASS", facts={"image": name, "image_id": image}, notes=notes))
         return image
 
-    def _installs(self) -> bool:
+    def _installs(self, bench: Bench) -> bool:
         self._board.say("install.sh: running")
-        if failure := self._stages.install():
-            if (
-                Name.COMPRESSOR_BUILD in self._stages.evidence.stages
-                or Name.SUBMITTED_DECOMPRESSION in self._stages.evidence.stages
-            ):
+        installed = building.install(bench)
+        if installed.failed:
+            if bench.evidence.stages.keys() & {Name.COMPRESSOR_BUILD, Name.SUBMITTED_DECOMPRESSION}:
                 raise CouldNotCheck(
-                    f"install.sh passed before the run was resumed, and now it fails: {failure.reason}"
+                    f"install.sh passed before the run was resumed, and now fails: {installed.reason}"
                 )
-            self.save(Name.COMPRESSOR_BUILD, failure)
-        return failure is None
+            self.save(Name.COMPRESSOR_BUILD, installed)
+        return not installed.failed
 
-    def _passes(self, *names: Name) -> bool:
+    def _passes(self, bench: Bench, *names: Name) -> bool:
         """Runs the stages that are not finished yet, in order, up to the first that fails."""
         for name in names:
-            stage = self._stages.evidence.stages.get(name)
-            if stage:
+            if stage := bench.evidence.stages.get(name):
                 self._board.say(f"{name}: {stage.status}, from before")
             else:
                 (self._folder / name).mkdir(exist_ok=True)
                 self._board.say(f"{name}: running")
-                action: Callable[[], Stage] = getattr(self._stages, name)
-                self.save(name, stage := action())
+                self.save(name, stage := _STAGES[name](bench))
             if stage.failed:
                 return False
         return True
 
-    def _in_parallel(self, chains: Sequence[Sequence[Name]]) -> bool:
+    def _in_parallel(self, bench: Bench, chains: Sequence[Sequence[Name]]) -> bool:
         """A failure in one chain ends the other at once, and not days later."""
+        passed = False
         with ThreadPoolExecutor(len(chains)) as pool:
             try:
-                return all(
-                    done.result() for done in as_completed(pool.submit(self._passes, *c) for c in chains)
-                )
-            except BaseException:
-                self._sandbox.cancel()
-                raise
+                running = [pool.submit(self._passes, bench, *chain) for chain in chains]
+                passed = all(done.result() for done in as_completed(running))
             finally:
-                if verdict_of(self._stages.evidence):
-                    self._sandbox.cancel()
+                if not passed:
+                    bench.sandbox.cancel()
+        return passed

@@ -25,6 +25,7 @@ from generator.hutter.figures import rough_size
 from generator.hutter.lint import file_problem, lfs_advice, submitted_files
 from generator.hutter.manifest import MANIFEST_FILE, Manifest
 from generator.hutter.rules import Rules, load_rules
+from generator.parallel import cores
 from generator.stored import write_stored
 
 _SLACK_BYTES = 256 << 20
@@ -117,6 +118,21 @@ def space_warning(request: Request, plan: Plan, rules: Rules) -> str | None:
             f"warning: {request.work_root} has less free space than the disk limit allows, {rough_size(full)}"
         )
     return None
+
+
+def size_warning(plan: Plan, rules: Rules) -> str | None:
+    """On too small a host the runs would slow each other down, and the entry would get the blame."""
+    settings = plan.settings
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    if settings.jobs * settings.cpus <= cores() and settings.jobs * settings.memory_limit_bytes <= memory:
+        return None
+    problem = (
+        f"{settings.jobs} job(s) may each use {settings.cpus:g} core(s) and {rough_size(settings.memory_limit_bytes)}, "
+        f"and this host has {cores()} and {rough_size(memory)}{'; run with --serial' * (settings.jobs == 2)}"
+    )
+    if plan.corpus.sha256 == rules.corpus.sha256:
+        raise CouldNotCheck(f"The host is too small: {problem}.")
+    return f"warning: {problem}"
 
 
 def _free(folder: Path) -> int:

@@ -1,4 +1,7 @@
-"""Writes a verdict as `final.env` for programs, and as `final-report.txt` for people."""
+"""Writes a verdict as `final.env` for programs, and as `final-report.txt` for people.
+
+`verify` writes both again and compares, so a change to either needs a new format version.
+"""
 
 import shlex
 from collections.abc import Iterator, Mapping
@@ -103,6 +106,8 @@ def _report_lines(evidence: Evidence, verdict: Verdict) -> Iterator[str]:
     yield ""
     if verdict.score:
         yield from _score_lines(verdict.score)
+        if verdict.rehearsal:
+            yield "In a rehearsal these figures only show the arithmetic."
         yield f"Public comment runs until {verdict.comments_until} at the earliest."
     else:
         yield f"It failed at {verdict.failed_stage}: {verdict.reason}"

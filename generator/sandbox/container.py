@@ -31,20 +31,14 @@ def create(client: Client, job: Job, folder: Path, labels: Mapping[str, str]) ->
     limits = job.limits
     mounts = {SUPERVISOR: supervisor(), _ALIVE: folder / "alive", **job.read_only}
     # `z` lets a container read the files under SELinux. All of them are our own copies.
-    binds = {_bindable(source): {"bind": target, "mode": "ro,z"} for target, source in mounts.items()}
+    binds: dict[str, Mapping[str, str]] = {
+        _bindable(source): {"bind": target, "mode": "ro,z"} for target, source in mounts.items()
+    }
     if not job.installing:
         binds |= {_bindable(folder / name): {"bind": f"/{name}", "mode": "rw,z"} for name in ("work", "tmp")}
     home = {"HOME": "/root", "DEBIAN_FRONTEND": "noninteractive"} if job.installing else {"HOME": "/work"}
-    created = client.containers.create(
-        job.image,
-        entrypoint=[SUPERVISOR],
-        command=[*_supervisor_options(job), "--", *job.command],
-        user="0:0",
-        working_dir="/" if job.installing else "/work",
-        hostname="sandbox",
-        environment=_ENVIRONMENT | home,
-        labels=dict(labels),
-        volumes=binds,
+    confinement = client.api.create_host_config(
+        binds=binds,
         network_mode="bridge" if job.installing else "none",
         read_only=not job.installing,
         cap_drop=["ALL"],
@@ -58,9 +52,23 @@ def create(client: Client, job: Job, folder: Path, labels: Mapping[str, str]) ->
         nano_cpus=round(limits.cpus * 1e9),
         pids_limit=limits.processes + 1,  # the supervisor is one
         ulimits=[Ulimit(name="core", soft=0, hard=0)],
-        healthcheck={"test": ["NONE"]},
         log_config=LogConfig(type="none"),
     )
+    # `containers.create` would also declare each mount as a volume, and a commit would keep those.
+    reply = client.api.create_container(
+        job.image,
+        entrypoint=[SUPERVISOR],
+        command=[*_supervisor_options(job), "--", *job.command],
+        user="0:0",
+        working_dir="/" if job.installing else "/work",
+        hostname="sandbox",
+        environment=_ENVIRONMENT | home,
+        use_config_proxy=job.installing,  # the SDK would hand every job the proxy, password and all
+        labels=dict(labels),
+        healthcheck={"test": ["NONE"]},
+        host_config=confinement,
+    )
+    created = client.containers.get(reply["Id"])
     require_limits(created.attrs["HostConfig"], job, _host_has_swap())
     return created
 

@@ -39,6 +39,7 @@ class Finished:
     output: bytes  # both ends of what it printed
     files: dict[str, Path]  # those of the job's outputs that it left
     container: Container
+    host_trouble: str | None  # if set, what the job left may be wrong through no fault of its own
 
 
 class Sandbox:
@@ -74,11 +75,14 @@ class Sandbox:
                         if self._cancelled
                         else CouldNotCheck("Something else stopped the container.")
                     )
-                usage, output = _read_report(report, job)
+                usage, output = _read_report(report)
+                usage, trouble = blame(usage, report["least_free"], job.limits.container_memory)
+                if trouble and not usage.succeeded:
+                    raise CouldNotCheck(trouble)
                 files = {
                     path.name: path for path in (folder / "work").iterdir()
                 }  # the supervisor left no other
-                yield Finished(usage, samples, output, files, created)
+                yield Finished(usage, samples, output, files, created, trouble)
         finally:
             self._remove(folder, job)
 
@@ -176,26 +180,26 @@ def _signal(running: Container, name: str) -> None:
         running.kill(name)
 
 
-def _read_report(report: dict[str, Any], job: Job) -> tuple[Usage, bytes]:
+def _read_report(report: dict[str, Any]) -> tuple[Usage, bytes]:
     head, tail = bytes.fromhex(report["head"]), bytes.fromhex(report["tail"])
     left_out = report["output_bytes"] - len(head) - len(tail)
     output = head + (f"\n[{left_out:,} bytes left out]\n".encode() if left_out else b"") + tail
     programs = [bytes.fromhex(name).decode(errors="replace") for name in report["programs"]]
     usage = Usage.model_validate(report | {"programs": programs})
-    return blame(usage, report["least_free"], job.limits.container_memory), output
+    return usage, output
 
 
-def blame(usage: Usage, least_free: int, container_memory: int) -> Usage:
-    """Raises if it was the host that ran out, and not the job."""
-    if usage.succeeded or usage.ended_by in ("memory", "disk"):
-        return usage
+def blame(usage: Usage, least_free: int, container_memory: int) -> tuple[Usage, str | None]:
+    """The usage, and what the host ran out of while the job was within its limits."""
+    if usage.ended_by in ("memory", "disk"):
+        return usage, None
     if usage.oom_kills > 0:
-        # Any process that the kernel ends for want of memory counts here, whichever limit was met.
-        if max(usage.cgroup_peak, usage.peak_memory) < 0.95 * container_memory:
-            raise CouldNotCheck(
-                "The host ran out of memory while the program was within its limit; free some."
-            )
-        return usage.model_copy(update={"ended_by": "memory"})
-    if 0 <= least_free < _NEARLY_FULL:
-        raise CouldNotCheck("The host's disk filled up while the program was within its limit; free some.")
-    return usage
+        # The kernel counts a kill here whichever limit was met, and the cgroup's peak is mostly page cache.
+        if usage.peak_memory >= 0.9 * container_memory and not usage.succeeded:
+            return usage.model_copy(update={"ended_by": "memory"}), None
+        return usage, "The host ran out of memory while the program was within its limit; free some."
+    full = 0 <= least_free < _NEARLY_FULL
+    return (
+        usage,
+        "The host's disk filled up while the program was within its limit; free some." if full else None,
+    )

@@ -86,6 +86,13 @@ def test_without_a_score_it_says_how_to_get_one_and_resuming_checks_entry_and_co
     assert "the corpus has changed" in done.stderr and "archive9 has changed" in done.stderr
 
 
+def test_an_install_that_finds_no_network_gives_no_verdict(tmp_path):
+    write_entry(tmp_path, install="echo 'Temporary failure resolving a mirror'; exit 100")
+    done = veritem(*judge_arguments(), cwd=tmp_path)
+    assert (done.returncode, list(tmp_path.glob("Results/*/final.env"))) == (3, [])
+    assert "could not reach the network" in done.stderr
+
+
 def test_a_missing_image_is_the_host_s_fault(tmp_path):
     write_entry(tmp_path)
     done = veritem(*judge_arguments("--image", "veritem-no-such-image"), cwd=tmp_path)
@@ -95,7 +102,7 @@ def test_a_missing_image_is_the_host_s_fault(tmp_path):
 
 # Imports come first, since the interpreter itself may lie where only root can read.
 AS_ORDINARY_USER = """
-import os, sys, encodings.idna, encodings.utf_8_sig, encodings.cp437, netrc
+import gzip, os, sys, encodings.idna, encodings.utf_8_sig, encodings.cp437, netrc
 import generator.cli.hutter, generator.hutter.judge
 from generator.cli.main import main
 if os.geteuid() == 0:

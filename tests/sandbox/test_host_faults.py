@@ -34,13 +34,15 @@ def test_only_a_host_with_swap_needs_a_limit_on_it():
 @pytest.mark.parametrize(
     ("used", "free", "said"),
     [
-        (usage(signal=9, oom_kills=1, cgroup_peak=4 * GIB), GIB, "ran out of memory"),
+        (usage(signal=9, oom_kills=1, cgroup_peak=16 * GIB, peak_memory=GIB), GIB, "ran out of memory"),
+        (usage(oom_kills=1), GIB, "ran out of memory"),
+        (usage(), 0, "disk filled up"),
         (usage(exit_status=1), 0, "disk filled up"),
     ],
 )
-def test_a_program_that_failed_when_the_host_ran_out_is_not_blamed(used, free, said):
-    with pytest.raises(CouldNotCheck, match=said):
-        blame(used, free, 16 * GIB)
+def test_the_host_s_running_out_is_noticed_even_if_the_program_exits_0(used, free, said):
+    blamed, trouble = blame(used, free, 16 * GIB)
+    assert said in trouble and blamed.ended_by == "exit"
 
 
 @pytest.mark.parametrize(
@@ -53,4 +55,5 @@ def test_a_program_that_failed_when_the_host_ran_out_is_not_blamed(used, free, s
     ],
 )
 def test_a_programs_own_failure_stays_its_own(used, free, ended_by):
-    assert blame(used, free, 16 * GIB).ended_by == ended_by
+    blamed, trouble = blame(used, free, 16 * GIB)
+    assert (blamed.ended_by, trouble) == (ended_by, None)

@@ -81,6 +81,8 @@ def _result(check: Check, host: Host, submission: Path | None, packet: Path) -> 
         )
         try:
             with Sandbox(connect(), Path(scratch), Path(scratch).name).run(job) as finished:
+                if finished.host_trouble:
+                    raise CouldNotCheck(finished.host_trouble)
                 if finished.usage.exec_error:
                     return _not_run(check, "the checks' image has no /bin/sh")
                 return _recorded(check, finished, packet)

@@ -79,7 +79,7 @@ def _copy_library(installed: Container, path: str, archive: tarfile.TarFile, scr
             )
             clean.size, clean.mode = member.size, 0o755
             archive.addfile(clean, content)
-            return member.size
+            return member.size + len(clean.linkname)  # a link can hold data too
 
 
 def remove_images(client: Client, run_name: str) -> None:

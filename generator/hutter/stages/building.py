@@ -1,0 +1,85 @@
+"""The entry's two scripts."""
+
+import re
+import shutil
+from pathlib import Path
+
+from generator.errors import CouldNotCheck
+from generator.hutter.evidence import Stage
+from generator.hutter.manifest import shown
+from generator.hutter.package import unpack
+from generator.hutter.rules import StageName
+from generator.hutter.runs import build_limits
+from generator.hutter.stages.bench import MAX_PROGRAM_BYTES, Bench, record
+from generator.hutter.stages.libraries import INSTALL_SCRIPT, images_from
+from generator.sandbox.jobs import Job
+from generator.sandbox.run import Finished
+
+_STAGE = StageName.COMPRESSOR_BUILD
+INSTALL_LOG, _LIBRARY_LIST = "install.txt", "libraries.txt"
+# A script that prints one of these in bad faith gains no pass, only no verdict.
+_NO_NETWORK = re.compile(
+    rb"Temporary failure (resolving|in name resolution)|Could not resolve|Network is unreachable"
+)
+
+
+def install(bench: Bench) -> Stage:
+    """Comes before the first run, which may need its libraries. Its failure is the build's."""
+    evidence, source = bench.evidence, bench.work / "source"
+    shutil.rmtree(source, ignore_errors=True)
+    unpack(
+        bench.kept(StageName.SUBMISSION_PACKAGE, "source_package"), evidence.manifest.source_package, source
+    )
+    script, base, limits = source / "install.sh", bench.images.build, build_limits(evidence)
+    job = Job(
+        base, _command(script, INSTALL_SCRIPT), limits, 0, read_only={INSTALL_SCRIPT: script}, installing=True
+    )
+
+    def take_images(finished: Finished) -> Stage:
+        bench.images = images_from(finished.container, bench.sandbox.client, base, bench.run_name, bench.work)
+        if bench.images.libraries:
+            # Appended, because a resumed run installs again and may get other files.
+            with (bench.results / _STAGE / _LIBRARY_LIST).open("a", encoding="utf-8") as listing:
+                listing.writelines(
+                    f"{size:>12,}  {shown(path)}\n" for path, size in bench.images.libraries.items()
+                )
+                listing.write("\n")
+        return record("PASS")
+
+    installed = bench.run(_STAGE, "install.sh", job, take_images, log=INSTALL_LOG)
+    if installed.failed and _NO_NETWORK.search((bench.results / _STAGE / INSTALL_LOG).read_bytes()):
+        raise CouldNotCheck(
+            f"install.sh could not reach the network; see {bench.results / _STAGE / INSTALL_LOG}"
+        )
+    return installed
+
+
+def compressor_build(bench: Bench) -> Stage:
+    evidence, source = bench.evidence, bench.work / "source"
+    wanted = {"compressor": evidence.manifest.compressor}
+    if evidence.manifest.is_separate:
+        wanted["decompressor"] = evidence.manifest.decompressor
+    job = Job(
+        bench.images.build,
+        _command(source / "build.sh", "/entry/build.sh"),
+        build_limits(evidence),
+        evidence.rules.container.uid,
+        outputs=list(wanted.values()),
+        read_only={"/entry": source},
+    )
+    built = bench.run(
+        _STAGE,
+        "build.sh",
+        job,
+        lambda f: bench.keep_outputs(_STAGE, "build.sh", wanted, f, MAX_PROGRAM_BYTES),
+    )
+    if not bench.images.libraries:
+        return built
+    total = sum(bench.images.libraries.values())
+    note = f"install.sh gave the runs {total:,} bytes of libraries that are not in S; see {_STAGE}/{_LIBRARY_LIST}."
+    return built.model_copy(update={"notes": (note,)})
+
+
+def _command(script: Path, path_inside: str) -> list[str]:
+    with script.open("rb") as file:
+        return [path_inside] if file.read(2) == b"#!" else ["/bin/sh", path_inside]

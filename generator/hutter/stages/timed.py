@@ -1,0 +1,108 @@
+"""The stages that the prize's limits apply to: compressing, and decompressing."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from generator.errors import BadInput
+from generator.files import sha256_of
+from generator.hutter import runs
+from generator.hutter.evidence import FileFact, Stage
+from generator.hutter.manifest import shown
+from generator.hutter.rules import StageName
+from generator.hutter.stages.bench import MAX_PROGRAM_BYTES, Bench, record
+from generator.hutter.verdict import rebuilt_is_identical
+from generator.sandbox.jobs import Job
+from generator.sandbox.run import Finished
+
+
+def compression(bench: Bench) -> Stage:
+    evidence, stage = bench.evidence, StageName.COMPRESSION
+    program, archive = evidence.manifest.compressor, evidence.manifest.archive
+    inputs = {
+        program: bench.kept(StageName.COMPRESSOR_BUILD, "compressor"),
+        evidence.rules.corpus.name: bench.request.corpus,
+    }
+    most = evidence.plan.corpus.size + MAX_PROGRAM_BYTES
+    job = _job(bench, program, "compressor_arguments", inputs, archive)
+    return _run(
+        bench,
+        stage,
+        program,
+        job,
+        lambda f: bench.keep_outputs(stage, program, {"archive": archive}, f, most),
+    )
+
+
+def submitted_decompression(bench: Bench) -> Stage:
+    package = StageName.SUBMISSION_PACKAGE
+    return _decompression(bench, StageName.SUBMITTED_DECOMPRESSION, package, package)
+
+
+def generated_decompression(bench: Bench) -> Stage:
+    if rebuilt_is_identical(bench.evidence):
+        return record("SKIPPED", "what was rebuilt is what was submitted")
+    return _decompression(
+        bench, StageName.GENERATED_DECOMPRESSION, StageName.COMPRESSION, StageName.COMPRESSOR_BUILD
+    )
+
+
+def _decompression(bench: Bench, stage: StageName, archive_from: StageName, program_from: StageName) -> Stage:
+    manifest, corpus = bench.evidence.manifest, bench.evidence.plan.corpus
+    program, arguments, output = manifest.archive, None, manifest.decompressed_output
+    inputs = {manifest.archive: bench.kept(archive_from, "archive")}
+    if manifest.is_separate:
+        program, arguments = manifest.decompressor, "decompressor_arguments"
+        inputs[program] = bench.kept(program_from, "decompressor")
+    job = _job(bench, program, arguments, inputs, output)
+    return _run(bench, stage, program, job, lambda finished: _compared(program, output, finished, corpus))
+
+
+def _job(bench: Bench, program: str, arguments: str | None, inputs: Mapping[str, Path], output: str) -> Job:
+    evidence = bench.evidence
+    words = bench.kept(StageName.SUBMISSION_PACKAGE, arguments).read_text().splitlines() if arguments else []
+    return Job(
+        bench.images.runtime,
+        [f"./{program}", *words],
+        runs.run_limits(evidence),
+        evidence.rules.container.uid,
+        inputs,
+        [output],
+        one_exec=evidence.plan.settings.runtime_exec_policy == "strict",
+    )
+
+
+def _run(
+    bench: Bench, stage: StageName, program: str, job: Job, examine: Callable[[Finished], Stage]
+) -> Stage:
+    evidence, facts = bench.evidence, {}
+    known = {
+        evidence.plan.corpus.sha256,
+        *(f.sha256 for s in evidence.stages.values() for f in s.files.values()),
+    }
+
+    def prepare(staged: Sequence[Path]) -> None:
+        if changed := [path.name for path in staged if sha256_of(path) not in known]:
+            raise BadInput(
+                f"The input `{changed[0]}` changed after the run began. Restore it, and use --resume."
+            )
+        if evidence.plan.settings.cold_cache:
+            facts["dropped_from_cache"] = runs.drop_cache(staged)
+
+    made = bench.run(stage, program, job, examine, prepare)
+    notes = tuple(
+        f"A run used {shown(name)}, which is part of the system and is not counted in S."
+        for name in (made.run.usage.programs if made.run else ())
+        if not name.startswith(("/work/", "/tmp/")) and not name.endswith(("/sh", "/dash"))
+    )
+    return made.model_copy(update={"facts": facts, "notes": notes})
+
+
+def _compared(program: str, name: str, finished: Finished, corpus: FileFact) -> Stage:
+    path = finished.files.get(name)
+    if path is None:
+        return record("FAIL_OUTPUT", f"{program} wrote no regular file `{name}`")
+    if (size := path.stat().st_size) != corpus.size:  # first, since a sparse file can be of any length
+        return record("FAIL_MISMATCH", f"`{name}` has {size:,} bytes, and the corpus {corpus.size:,}")
+    if (output := FileFact.of(path)) != corpus:
+        return record("FAIL_MISMATCH", f"`{name}` has the corpus's size, but other bytes", output=output)
+    return record("PASS", output=output)
