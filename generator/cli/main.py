@@ -17,7 +17,7 @@ from generator.errors import CouldNotCheck, VeritemError
 _COMMANDS = (
     *("init", "mutants", "check", "build", "run", "emit"),
     *("paper", "key", "score", "void", "appeal"),
-    "hutter",
+    *("hutter", "packet"),
 )
 _INTERRUPTED = 130
 _READER_LEFT = 141  # what a shell reports for SIGPIPE

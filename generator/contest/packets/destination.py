@@ -1,0 +1,75 @@
+"""Replaces the output folder whole or not at all, and never a folder that is someone's own."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from generator.contest.packets.names import is_litter
+from generator.contest.packets.verify import extra_files
+from generator.errors import BadInput, CouldNotCheck
+
+FIXED_TIME = 946_684_800  # the start of 2000: a zip cannot hold a time before 1980
+
+
+def real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # Path.resolve raises for a link in a loop
+
+
+def require_usable(out: Path, source: Path, store: Path | None) -> None:
+    places = {"the source": source, "--out": out} | ({"--store": store} if store else {})
+    for name, path in places.items():
+        for other_name, other in places.items():
+            if name != other_name and real(path).is_relative_to(real(other)):
+                raise BadInput(f"{path}: {name} lies inside {other_name}, {other}; keep them apart")
+        for step in (real(path), *real(path).parents):
+            if os.path.lexists(step) and not step.is_dir():
+                raise BadInput(f"{step}: is not a folder")
+    if not out.exists() or all(is_litter(path.name) for path in out.iterdir()):
+        return
+    advice = "so it was left as it is; choose another folder"
+    try:
+        extra = [path for path in extra_files(out) if not is_litter(Path(path).name)]
+    except BadInput:
+        raise BadInput(f"{out}: is not empty and is not an earlier packet, {advice}") from None
+    if extra:
+        raise BadInput(f"{out}: holds {extra[0]}, which is no part of the earlier packet, {advice}")
+
+
+@contextmanager
+def replacing(out: Path) -> Iterator[tuple[Path, Path]]:
+    """Yields a folder that takes the place of `out` if the block ends well, and a place for scratch."""
+    out = real(out)
+    beside = next(folder for folder in out.parents if folder.exists())
+    scratch = Path(tempfile.mkdtemp(prefix=".packet-", dir=beside))
+    draft, previous = scratch / "draft" / out.name, scratch / "previous"
+    try:
+        draft.mkdir(parents=True)
+        yield draft, scratch / "scratch"
+        _level(draft)
+        out.parent.mkdir(parents=True, exist_ok=True)
+        if out.exists():
+            _set_aside(out, previous)
+        draft.rename(out)
+        os.utime(out, (FIXED_TIME, FIXED_TIME))
+    finally:
+        if previous.exists() and not out.exists():
+            previous.rename(out)
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _level(folder: Path) -> None:
+    for path in (folder, *sorted(folder.rglob("*"))):
+        path.chmod(0o755 if path.stat().st_mode & 0o100 else 0o644)
+        os.utime(path, (FIXED_TIME, FIXED_TIME))
+
+
+def _set_aside(out: Path, previous: Path) -> None:
+    try:
+        out.rename(previous)
+    except OSError as error:
+        raise CouldNotCheck(
+            f"{out}: cannot be replaced: {error.strerror}; if it is a mount point, use a folder inside it"
+        ) from None

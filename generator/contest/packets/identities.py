@@ -1,0 +1,147 @@
+"""Reads the names, handles and e-mail addresses of an identity mapping: JSON, YAML, CSV or plain lines."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import yaml
+
+from generator.contest.rows import tidy
+from generator.errors import BadInput
+from generator.files import read_text
+
+MAX_MAPPING_BYTES = 1_000_000
+_NAMING = frozenset(
+    """name fullname firstname lastname surname username nickname alias aliases handle mail email address
+    github gitlab twitter discord login user author entrant member participant identity identities team
+    contact""".split()  # noqa: SIM905
+)
+# What these label is no name, and masking it would spoil the prose.
+_DESCRIBING = frozenset(
+    """role note comment description version format date time timestamp country city language status type
+    kind mask score track pronoun title""".split()  # noqa: SIM905
+)
+_QUALIFYING = frozenset("e full first last given family real display id of field key value".split())  # noqa: SIM905
+_NOBODY = frozenset("n/a none null unknown true false jr sr phd".split())  # noqa: SIM905
+_ADDRESS = re.compile(r"https?://[^\s,;<>()]+|(?<![\w.+'%-])(?:\w[\w.+'%-]*)?@\w(?:[\w.-]*\w)?")
+_LABELLED = re.compile(r"([^:=,;@<]{1,40}?)\s*[:=](?!//)\s*(.*)")
+_DELIMITERS = ",;\t|"
+
+
+def read_identities(path: Path) -> set[str]:
+    text = read_text(path, MAX_MAPPING_BYTES).replace("\u00a0", " ")
+    kind = path.suffix.lower()
+    try:
+        if text.startswith(("%PDF-", "{\\rtf")) or re.match(r"\s*<[?!\w]+[\s>]", text):
+            raise ValueError("it is a document")
+        if kind in (".json", ".jsonl") or re.match(r'\s*(\{|\[\s*["{])', text):
+            values = list(_values(_json_documents(text), set()))
+        elif kind in (".yml", ".yaml"):
+            # YAML reserves a leading @, which people type all the same.
+            quoted = re.sub(
+                r"([:,\[-][ \t]+|\[)(@[\w.-]+)(?=[ \t]*(?:[,\]}#]|$))", r'\1"\2"', text, flags=re.M
+            )
+            values = list(_values(list(yaml.load_all(quoted, yaml.BaseLoader)), set()))
+        else:
+            values = list(_cells(text, is_table=kind in (".csv", ".tsv")))
+    except (ValueError, yaml.YAMLError, csv.Error, RecursionError) as error:
+        raise BadInput(
+            f"{path}: cannot be read as an identity mapping ({tidy(str(error))}); "
+            "write it as JSON, YAML, CSV, or a name on each line"
+        ) from None
+    return {name for value in values for name in _names(value)}
+
+
+def could_be_a_name(text: str) -> bool:
+    """A number or a single letter would be found all over any prose."""
+    return 1 < len(text) < 200 and any(map(str.isalpha, text)) and text.casefold() not in _NOBODY
+
+
+def _json_documents(text: str) -> list[object]:
+    documents, rest = [], text.strip()
+    while rest:
+        document, end = json.JSONDecoder().raw_decode(rest)
+        documents.append(document)
+        rest = rest[end:].lstrip()
+    return documents
+
+
+def _tokens(label: str) -> set[str]:
+    words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z]{3})", " ", label).casefold())
+    return {word if word in _NAMING else re.sub(r"(?<=ss)es$|s$(?<!us)", "", word) for word in words}
+
+
+def _describes(label: str) -> bool:
+    return bool(_tokens(label) & _DESCRIBING) and not _tokens(label) & (
+        _NAMING - {"team", "entrant", "author"}
+    )
+
+
+def _is_label(text: str) -> bool:
+    tokens = _tokens(text)
+    return bool(tokens) and not re.search(r"[@\d]", text) and tokens <= _NAMING | _DESCRIBING | _QUALIFYING
+
+
+def _is_person(key: str, value: object) -> bool:
+    """A key is a name only in the likes of `Ann Lee: ann@example.org`."""
+    words = key.split()
+    named = len(words) > 1 and all(word.istitle() for word in words) and not _tokens(key) & _NAMING
+    return "@" in key[1:] or (named and any("@" in text for text in _values(value, set())))
+
+
+def _values(node: object, visited: set[int]) -> Iterator[str]:
+    if isinstance(node, str):
+        yield node
+    elif isinstance(node, list | dict) and id(node) not in visited:  # YAML's aliases can repeat a node
+        visited.add(id(node))
+        for key, child in node.items() if isinstance(node, dict) else (("", child) for child in node):
+            if not _describes(key):
+                if _is_person(key, child):
+                    yield key
+                yield from _values(child, visited)
+
+
+def _cells(text: str, is_table: bool) -> Iterator[str]:
+    text = re.sub(r"(?m)\A\"?sep=.\"?$|^[ \t]*(#+ .*|\[[\w. ]+\])$", "", text)
+    delimiter = max(_DELIMITERS, key=text.count)
+    if not is_table:
+        text = "\n".join(map(_without_label, text.split("\n")))
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    rows = [row for row in ([tidy(cell) for cell in row] for row in reader) if any(row)]
+    if sum(_is_label(row[0]) for row in rows) > 1 and not any(sum(map(_is_label, r)) > 2 for r in rows):
+        rows = [row for row in rows if not _describes(row[0])]  # the labels run down the first column
+    elif header := next(filter(_is_header, rows[:10]), None):
+        place = rows.index(header)
+        titled = sum(map(bool, header)) > 1
+        above = [row for row in rows[:place] if not titled or sum(map(bool, row)) > 1]
+        unwanted = {column for column, label in enumerate(header) if _describes(label)}
+        below = [row for row in rows[place:] if row != header]
+        rows = above + [[cell for n, cell in enumerate(row) if n not in unwanted] for row in below]
+    yield from (cell for row in rows for cell in row if not _is_label(cell))
+
+
+def _is_header(row: list[str]) -> bool:
+    cells = [cell for cell in row if cell]
+    labels = sum(map(_is_label, cells))
+    return not any("@" in cell for cell in cells) and (labels > 1 or _is_label(cells[0]))
+
+
+def _without_label(line: str) -> str:
+    line = re.sub(r"^\s*([-*\u2022]|\d+[.)])\s+", "", line)
+    if not (found := _LABELLED.fullmatch(line.strip())):
+        return line
+    key, value = found.groups()
+    return "" if _describes(key) else f"{key} ({value})" if _is_person(key, value) else value
+
+
+def _names(value: str) -> Iterator[str]:
+    """`Ann Lee (annl) <ann@example.org>` holds three."""
+    value = re.sub(r"(?i)mailto:", "", value)
+    pieces = re.split(r'[,;|<>()\[\]"\u201c\u201d\t\n]| [-/&\u2013\u2014] ', _ADDRESS.sub(",", value))
+    for address in _ADDRESS.findall(value):
+        # With and without what comes before the handle, so that no stray @ or half an address is left.
+        pieces += [address, address.rstrip("/").rpartition("/")[2].removeprefix("@")]
+    yield from filter(could_be_a_name, (tidy(piece).strip(" '`*:\u2018\u2019") for piece in pieces))

@@ -1,0 +1,60 @@
+"""What a file's name says that it is: a part, version control, or an operating system's litter."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from generator.contest.packets.rails import PARTS, Part
+from generator.contest.rows import tidy
+
+_VERSION_CONTROL = re.compile(
+    r"\.(git|hg|svn|jj|bzr|sl|pijul|fslckout|fossil-settings|gitmodules|mailmap|hgtags|hgsub|hgsubstate"
+    r"|hg_archival\.txt|git_archival\.txt|git-blame-ignore-revs)|_darcs|_fossil_|_svn"
+)
+_LITTER = re.compile(
+    r"\.(ds_store|spotlight-v100|fseventsd|trashes|trash-\d+|appledouble|directory|_.*|~lock\..*|.+\.sw[op])"
+    r"|__macosx|(eh)?thumbs\.db|desktop\.ini|\$recycle\.bin|~\$.+|.+:zone\.identifier"
+)
+_COPY = re.compile(r"(_*\(\d+\)|_+copy(_\d+)?|~)$")
+_EXTENSION = re.compile(r"(\.tar(?=\.(gz|bz2|xz|zst)$))?\.[a-z0-9]{1,10}$")
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"[- ]", "_", unicodedata.normalize("NFKC", tidy(name)).casefold().partition(".")[0])
+
+
+def part_named(name: str) -> Part | None:
+    return PARTS.get(_stem(name))
+
+
+def parts_along(names: Iterable[str]) -> list[Part]:
+    """The parts that the steps of a path are named for. A hidden file or a file manager's copy counts."""
+    stems = (_COPY.sub("", _stem(name.lstrip("."))) for name in names)
+    return [PARTS[stem] for stem in stems if stem in PARTS]
+
+
+def never_part_along(names: Iterable[str]) -> Part | None:
+    return next((part for part in parts_along(names) if not part.rails), None)
+
+
+def is_version_control(name: str) -> bool:
+    return bool(_VERSION_CONTROL.fullmatch(name.lower()))
+
+
+def is_litter(name: str) -> bool:
+    return bool(_LITTER.fullmatch(name.lower()))
+
+
+def clutter_along(names: Iterable[str]) -> str | None:
+    """Why no packet takes this path, whichever part it is in."""
+    for name in names:
+        if is_version_control(name):
+            return "it is version control"
+        if is_litter(name):
+            return "it is an operating system's or an editor's litter"
+    return None
+
+
+def extension_of(name: str) -> str:
+    found = _EXTENSION.search(name.lower())
+    return found[0] if found else ""
