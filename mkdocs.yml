@@ -27,6 +27,7 @@ nav:
       - Running a contest: guides/running.md
   - Judge packets:
       - The two rails: packets/rails.md
+      - Building packets: guides/packets.md
   - Hutter Prize:
       - hutter/index.md
       - For entrants: hutter/entrants.md
