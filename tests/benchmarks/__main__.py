@@ -4,7 +4,7 @@ import platform
 import sys
 
 from generator.parallel import cores
-from tests.benchmarks import deciding, sandbox, scoring, site
+from tests.benchmarks import deciding, packets, sandbox, scoring, site
 
 BENCHMARKS = {
     "paging": deciding.paging,
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "scoring": scoring.sheets,
     "measuring": sandbox.measuring,
     "corpus": sandbox.corpus,
+    "packet": packets.large_artifact,
 }
 
 
