@@ -80,6 +80,7 @@ def test_the_operator_sees_each_replacement_and_what_could_not_be_masked(tmp_pat
         ("csv", "Full name,GitHub,E-mail address,Role\nAnn Lee,annl,a@x.org,dev\n"),
         ("csv", "\ufeffSpring entrants;;\r\n\r\nName;Handle;Email\r\nAnn Lee;annl;a@x.org\r\n"),
         ("csv", "Ann Lee,annl,a@x.org\n"),
+        ("csv", 'Nr,Name,Konto\n1,Ann Lee ✅,"annl\na@x.org"\n'),
         ("csv", "name,Ann Lee\nhandle,annl\nemail,a@x.org\nrole,dev\n"),
         ("txt", "Ann Lee\nannl\n\na@x.org\n"),
         ("txt", "Ann Lee (annl) <a@x.org>"),

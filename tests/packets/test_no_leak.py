@@ -58,6 +58,7 @@ class Planted:
         self.files[f"{top}/evidence-pack/claim.txt"] = self.marker()
         if "sealed" in rails:
             self.files[f"{top}/d/Choice-Path-Report.md"] = self.marker("open")
+            self.files[f"{top}/renamed.txt"] = self.files[f"{top}/d/Choice-Path-Report.md"]
             self.files[f"{top}/link"] = Path("../notes.txt")
             self.files[f"{top}/copy.txt"] = self.files["conduct_disclosure.rst"]
 

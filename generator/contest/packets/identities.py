@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -110,7 +111,7 @@ def _cells(text: str, is_table: bool) -> Iterator[str]:
     if not is_table:
         text = "\n".join(map(_without_label, text.split("\n")))
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    rows = [row for row in ([tidy(cell) for cell in row] for row in reader) if any(row)]
+    rows = [row for row in ([cell.strip() for cell in row] for row in reader) if any(row)]
     if sum(_is_label(row[0]) for row in rows) > 1 and not any(sum(map(_is_label, r)) > 2 for r in rows):
         rows = [row for row in rows if not _describes(row[0])]  # the labels run down the first column
     elif header := next(filter(_is_header, rows[:10]), None):
@@ -125,8 +126,9 @@ def _cells(text: str, is_table: bool) -> Iterator[str]:
 
 def _is_header(row: list[str]) -> bool:
     cells = [cell for cell in row if cell]
-    labels = sum(map(_is_label, cells))
-    return not any("@" in cell for cell in cells) and (labels > 1 or _is_label(cells[0]))
+    labels = [cell for cell in cells if _is_label(cell)]
+    plain = any(_tokens(label) & {"name", "handle", "mail", "email"} for label in labels)
+    return not any("@" in cell for cell in cells) and (plain or len(labels) > 1 or _is_label(cells[0]))
 
 
 def _without_label(line: str) -> str:
@@ -144,4 +146,10 @@ def _names(value: str) -> Iterator[str]:
     for address in _ADDRESS.findall(value):
         # With and without what comes before the handle, so that no stray @ or half an address is left.
         pieces += [address, address.rstrip("/").rpartition("/")[2].removeprefix("@")]
-    yield from filter(could_be_a_name, (tidy(piece).strip(" '`*:\u2018\u2019") for piece in pieces))
+    yield from filter(could_be_a_name, map(_bare, pieces))
+
+
+def _bare(name: str) -> str:
+    """Without the quotes, emphasis and emoji around it, which prose would not repeat."""
+    around = {c for c in name if unicodedata.category(c) in ("So", "Sk", "Pi", "Pf", "Cc", "Cf")}
+    return tidy(name).strip(" '*:\ufe0f" + "".join(around))

@@ -113,9 +113,9 @@ def _why_not(part: Part | None, rail: Rail) -> str:
 def _is_withheld_content(file: Entry, rail: Rail) -> bool:
     """A source tree, a base or an entrant's evidence may rightly hold a copy of an artifact."""
     part = part_of(file)
-    if part is None or rail in part.rails or not part.rails:
+    if part is None or not part.rails:
         return False
-    is_single_file = len(file.steps) == 1 and part.name != "submission_tree"
+    is_single_file = len(file.steps) == 1 and rail not in part.rails and part.name != "submission_tree"
     return is_single_file or any(p.is_prose and rail not in p.rails for p in parts_along(file.steps))
 
 
