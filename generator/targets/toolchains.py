@@ -23,7 +23,9 @@ _GET_RUST = (
     "Install Rust 1.63 or later: `sudo apt-get install rustc` on Debian and Ubuntu, "
     "or elsewhere with rustup, from https://rustup.rs"
 )
-_DENO_FLAGS = ("--quiet", "--no-config", "--no-lock", "--no-remote")
+_DENO_FLAGS = ("--quiet", "--config", "deno.json", "--no-lock", "--no-remote")
+# Emitted code uses the bare language. Leaving out the types of the web and of Deno halves a check.
+_DENO_CONFIG = '{"compilerOptions": {"lib": ["es2020"], "types": []}}'
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,7 @@ def _typescript_recipe(batch: Batch) -> Recipe:
         f"export const SIGNATURE = {[kind.value for kind in batch.signature]};\n"
         f"export const INTEGER = {'BigInt' if batch.width == 64 else 'Number'};\n"
     )
-    files = {**sources, "programs.js": table, "driver.js": _driver("typescript")}
+    files = {**sources, "programs.js": table, "driver.js": _driver("typescript"), "deno.json": _DENO_CONFIG}
     check = [_deno(), "check", *_DENO_FLAGS, "programs.js", *sources]  # `deno run` does not check types
     return Recipe(files, check, [_deno(), "run", *_DENO_FLAGS, "driver.js"])
 
