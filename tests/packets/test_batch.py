@@ -109,3 +109,11 @@ def test_unmasked_csv_is_safe_for_a_spreadsheet(built):
 def test_unmask_without_a_file_prints_the_table(built):
     lines = unmask(built, {}).stdout.splitlines()
     assert lines[0] == "mask,entrant" and f"{masks_in(built)['alice']},alice" in lines and len(lines) == 4
+
+
+def test_a_handle_that_is_a_word_of_the_brief_draws_a_warning(tmp_path):
+    files = {"brief.md": "Show the time.", "a/artifacts/x": "1", "a/identity_mapping.yml": "{handle: time}"}
+    write(tmp_path / "entrants", files)
+    done = batch(tmp_path)
+    assert done.exit_code == 0, done.output
+    assert "brief.md: your own text was masked" in done.output

@@ -11,6 +11,7 @@ from generator.contest.packets.masks import new_masks, read_masks, save_masks
 from generator.contest.packets.names import part_named
 from generator.contest.packets.notices import SUMMARY_FILE, summary
 from generator.contest.packets.prose import Report
+from generator.contest.packets.rails import ORGANISERS_PARTS
 from generator.contest.packets.selection import entries_of, identities_in, part_of, select
 from generator.contest.packets.source import Entry
 from generator.contest.packets.tells import Tells
@@ -19,8 +20,6 @@ from generator.contest.packets.writing import Request, Writer
 from generator.errors import BadInput, VeritemError, combined
 from generator.files import sha256_of
 from generator.stored import write_stored
-
-_ORGANISERS = ("brief", "judge_instructions", "criteria", "base_manifest")
 
 
 def build_batch(entrants: Path, mapping: Path, request: Request) -> dict[str, Manifest]:
@@ -93,7 +92,7 @@ def _own_entries(folder: Path, shared: Sequence[Entry], report: Report) -> list[
         rival = next((other for other in shared if part_of(other) is part), None)
         if part is None or rival is None or not part.rails or part.name == "evidence_pack":
             own.append(entry)
-        elif part.name in _ORGANISERS:
+        elif part.name in ORGANISERS_PARTS:
             report(f"left out: {entry}: every entrant gets {rival}")
         else:
             raise BadInput(f"{entry}: {rival} is shared by every entrant, and is the same part; keep one")

@@ -38,9 +38,10 @@ def read_identities(path: Path) -> set[str]:
     try:
         if text.startswith(("%PDF-", "{\\rtf")) or re.match(r"\s*<[?!\w]+[\s>]", text):
             raise ValueError("it is a document")
-        if kind in (".json", ".jsonl") or re.match(r'\s*(\{|\[\s*["{])', text):
+        is_yaml = kind in (".yml", ".yaml")
+        if kind in (".json", ".jsonl") or (not is_yaml and re.match(r'\s*(\{|\[\s*["{])', text)):
             values = list(_values(_json_documents(text), set()))
-        elif kind in (".yml", ".yaml"):
+        elif is_yaml:
             # YAML reserves a leading @, which people type all the same.
             quoted = re.sub(
                 r"([:,\[-][ \t]+|\[)(@[\w.-]+)(?=[ \t]*(?:[,\]}#]|$))", r'\1"\2"', text, flags=re.M

@@ -19,6 +19,7 @@ class Part:
 
 _BOTH, _OPEN, _NEVER = frozenset(Rail), frozenset({Rail.OPEN}), frozenset[Rail]()
 EVIDENCE_PACK, IDENTITY_MAPPING = "evidence_pack", "identity_mapping"
+ORGANISERS_PARTS = ("brief", "judge_instructions", "criteria", "base_manifest")
 PARTS = {
     part.name: part
     for part in (

@@ -8,7 +8,7 @@ from generator.contest.packets.evidence import Checker
 from generator.contest.packets.formats import INDEX_FILE, MANIFEST_FILE, Checks, Manifest
 from generator.contest.packets.notices import NOTICE_FILE, notice
 from generator.contest.packets.prose import MAX_PROSE_BYTES, Report, masked_prose
-from generator.contest.packets.rails import Rail
+from generator.contest.packets.rails import ORGANISERS_PARTS, Rail
 from generator.contest.packets.scanning import tells_in
 from generator.contest.packets.selection import Chosen
 from generator.contest.packets.store import Store
@@ -64,7 +64,10 @@ class Writer:
     def _prose(self, choice: Chosen) -> str:
         file, fault = choice.file, f"is larger than {MAX_PROSE_BYTES:,} bytes"
         if file.real.stat().st_size <= MAX_PROSE_BYTES:
-            masked = masked_prose(file.real.read_bytes(), self._tells, str(file), self._report)
+            data = file.real.read_bytes()
+            masked = masked_prose(data, self._tells, str(file), self._report)
+            if masked not in (None, data) and choice.part.name in ORGANISERS_PARTS:
+                self._report(f"warning: {file}: your own text was masked; is a name one of its words?")
             if masked is not None:
                 return self._store.put_bytes(masked)
             fault = "is not plain text"
