@@ -145,6 +145,7 @@ class _Judging:
             self._board.say(f"This is a rehearsal: {'; '.join(reasons)}.")
         sandbox, evidence = Sandbox(client, self._work, self._name), read_evidence(self._folder)
         sandbox.clear_leftovers(Job(image, [], runs.build_limits(evidence), evidence.rules.container.uid))
+        remove_images(client, self._name)  # those of a run that was killed
         images = Images(image, image, {})
         bench = Bench(self._request, self._folder, self._work, self._name, sandbox, self._board, images)
         try:
