@@ -110,3 +110,16 @@ def test_an_unreadable_mapping_is_refused(tmp_path, name, content):
 def test_the_sealed_rail_only_warns_of_an_unreadable_mapping(tmp_path):
     done = build(tmp_path, PLAIN | {"identity_mapping.bin": b"\0\1"}, "sealed")
     assert done.exit_code == 0 and "identity_mapping.bin: is not text" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("m.json", '{"Ann Lee": "E1"}'), ("m.yml", "Ann Lee: E1"), ("m.txt", "Ann Lee: E1")]
+)
+def test_a_mapping_may_lead_from_the_name(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    assert read_identities(tmp_path / name) == {"Ann Lee", "E1"}
+
+
+def test_change_notes_among_sealed_artifacts_draw_a_warning(tmp_path):
+    done = build(tmp_path, {"artifacts/CHANGELOG.md": "v2", "artifacts/history.py": "pass"}, "sealed")
+    assert done.output.count("may be change notes") == 1

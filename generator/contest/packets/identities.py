@@ -87,11 +87,11 @@ def _is_label(text: str) -> bool:
     return bool(tokens) and not re.search(r"[@\d]", text) and tokens <= _NAMING | _DESCRIBING | _QUALIFYING
 
 
-def _is_person(key: str, value: object) -> bool:
-    """A key is a name only in the likes of `Ann Lee: ann@example.org`."""
+def _is_person(key: str) -> bool:
+    """As in `Ann Lee: E1`. Masking a label by mistake costs less than missing a name."""
     words = key.split()
-    named = len(words) > 1 and all(word.istitle() for word in words) and not _tokens(key) & _NAMING
-    return "@" in key[1:] or (named and any("@" in text for text in _values(value, set())))
+    named = len(words) > 1 and all(word[0].isupper() for word in words) and not _tokens(key) & _NAMING
+    return "@" in key or (named and not _is_label(key))
 
 
 def _values(node: object, visited: set[int]) -> Iterator[str]:
@@ -101,7 +101,7 @@ def _values(node: object, visited: set[int]) -> Iterator[str]:
         visited.add(id(node))
         for key, child in node.items() if isinstance(node, dict) else (("", child) for child in node):
             if not _describes(key):
-                if _is_person(key, child):
+                if _is_person(key):
                     yield key
                 yield from _values(child, visited)
 
@@ -137,7 +137,7 @@ def _without_label(line: str) -> str:
     if not (found := _LABELLED.fullmatch(line.strip())):
         return line
     key, value = found.groups()
-    return "" if _describes(key) else f"{key} ({value})" if _is_person(key, value) else value
+    return "" if _describes(key) else f"{key} ({value})" if _is_person(key) else value
 
 
 def _names(value: str) -> Iterator[str]:

@@ -15,6 +15,7 @@ _LITTER = re.compile(
     r"\.(ds_store|spotlight-v100|fseventsd|trashes|trash-\d+|appledouble|directory|_.*|~lock\..*|.+\.sw[op])"
     r"|__macosx|(eh)?thumbs\.db|desktop\.ini|\$recycle\.bin|~\$.+|.+:zone\.identifier"
 )
+_CHANGE_NOTES = ("changelog", "change_log", "changes", "change_notes", "history", "release_notes", "devlog")
 _COPY = re.compile(r"(_*\(\d+\)|_+copy(_\d+)?|~)$")
 _EXTENSION = re.compile(r"(\.tar(?=\.(gz|bz2|xz|zst)$))?\.[a-z0-9]{1,10}$")
 
@@ -35,6 +36,10 @@ def parts_along(names: Iterable[str]) -> list[Part]:
 
 def never_part_along(names: Iterable[str]) -> Part | None:
     return next((part for part in parts_along(names) if not part.rails), None)
+
+
+def is_change_notes(name: str) -> bool:
+    return _stem(name) in _CHANGE_NOTES and extension_of(name) in ("", ".md", ".txt", ".rst")
 
 
 def is_version_control(name: str) -> bool:

@@ -11,6 +11,7 @@ from generator.contest.packets.identities import read_identities
 from generator.contest.packets.names import (
     clutter_along,
     extension_of,
+    is_change_notes,
     never_part_along,
     part_named,
     parts_along,
@@ -89,6 +90,10 @@ def select(entries: Sequence[Entry], rail: Rail, tells: Tells, report: Report) -
             elif same := withheld.same_as(file):
                 report(f"left out: {file}: it is a copy of {same}, which the {rail} rail withholds")
             else:
+                if rail is Rail.SEALED and is_change_notes(file.steps[-1]):
+                    report(
+                        f"warning: {file}: may be change notes, which this rail withholds; nothing was changed"
+                    )
                 inspect_archive(file, rail, never, tells, report)
                 chosen[_path(name, file, part, tells, chosen, report)] = Chosen(part, file)
     if stops:
