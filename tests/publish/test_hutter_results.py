@@ -116,6 +116,7 @@ def test_a_run_that_failed_for_want_of_a_manifest_has_a_page(root):
     for name in ("entry.env", "host-security.env"):
         (result / name).unlink()
     edit_json(result / "run.json", lambda plan: plan["settings"].update(geekbench_score=None))
+    edit_json(result / "run.json", lambda plan: plan.update(entry_files={}))
     failure = {"status": "FAIL", "reason": "entry.env: is missing"}
     edit_json(result / "submission_package/stage.json", lambda stage: stage.update(failure))
     html = page_of(conclude(result)).html

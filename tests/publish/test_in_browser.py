@@ -59,7 +59,9 @@ def test_a_question_can_be_worked_by_keyboard(page, home, clamp):
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(witness).to_be_visible()
-    page.keyboard.press("Tab")
+    for _ in range(5):  # past the re-run button, the script's link, the input and its button
+        page.keyboard.press("Tab")
+    expect(question.get_by_role("link", name="in the audit")).to_be_focused()
     page.keyboard.press("Enter")
     expect(page.locator("tr:target")).to_contain_text(published.id)
 
