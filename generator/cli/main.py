@@ -1,5 +1,7 @@
 """The `veritem` command. Each subcommand is the `command` of a module here, imported only when it is used."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -19,6 +21,7 @@ _COMMANDS = (
     *("paper", "key", "score", "void", "appeal"),
     *("hutter", "packet"),
 )
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 _INTERRUPTED = 130
 _READER_LEFT = 141  # what a shell reports for SIGPIPE
 
@@ -55,6 +58,9 @@ class _LazyGroup(click.Group):
 
 
 def _prepare_process() -> None:
+    # Collecting garbage during the imports and at exit took a sixth of the time of a small item.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     if sys.stdin is None or sys.stdout is None:  # the caller closed it
         nothing = Path(os.devnull).open("r+")  # noqa: SIM115
         sys.stdin, sys.stdout = sys.stdin or nothing, sys.stdout or nothing

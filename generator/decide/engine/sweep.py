@@ -22,7 +22,7 @@ from generator.imp.values import Arguments, Result, size_of
 from generator.parallel import cores
 from generator.progress import Advance
 
-_FEWEST_IN_A_CHUNK = 4096
+_FEWEST_IN_A_CHUNK = 8192  # each call into wasmtime costs as much as some thousands of points
 _CHUNKS_WANTED = 16  # not the number of cores, on which no result may depend
 _OUTCOMES_TRACKED = 10_000
 
