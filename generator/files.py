@@ -6,7 +6,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from generator.errors import BadInput
+from generator.errors import BadInput, CouldNotCheck
 
 # UTF-32 comes first: its little-endian mark starts with UTF-16's.
 _MARKS = (
@@ -68,3 +68,13 @@ def sha256_of(path: Path) -> str:
     """In constant memory, whatever the file's size."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def set_aside(folder: Path, previous: Path) -> None:
+    """Makes room for the folder that is to replace it."""
+    try:
+        folder.rename(previous)
+    except OSError as error:
+        raise CouldNotCheck(
+            f"{folder}: cannot be replaced: {error.strerror}; if it is a mount point, use a folder inside it"
+        ) from None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from emitters import ir
 from generator.decide.mutation import count_mutants
 from generator.imp import limits
-from generator.imp.calls import expanded_sizes
+from generator.imp.calls import program_size
 from generator.imp.domains import Domain
 from generator.imp.interpreter import Interpreter
 from generator.imp.sets import COUNTLESS
@@ -14,10 +14,6 @@ from generator.imp.values import LOOP_BUDGET, Budget
 
 _PROBES = (0.5, 0.95, 0.05, 0.75, 0.25)  # how far through every set each probed point lies
 _NODES_A_LOOP_ENTRY = 10
-
-
-def program_size(program: ir.Program) -> int:
-    return expanded_sizes({f.name: f for f in program.functions})[program.entry_name]
 
 
 def check_program_size(spec: Spec) -> None:

@@ -35,6 +35,10 @@ def expanded_sizes(functions: Functions) -> dict[str, int]:
     return sizes
 
 
+def program_size(program: ir.Program) -> int:
+    return expanded_sizes({f.name: f for f in program.functions})[program.entry_name]
+
+
 def check_calls(functions: Functions, diagnostics: Diagnostics) -> None:
     try:
         sizes = expanded_sizes(functions)

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from generator.errors import BadInput, CouldNotCheck
+from generator.errors import BadInput
+from generator.files import set_aside
 
 # Hidden, so that it outlives a `mkdocs build` that fails after emptying the folder.
 SITE_MARKER = ".veritem-site"
@@ -43,7 +44,7 @@ def replacing(site: Path) -> Iterator[Path]:
         yield draft
         if site.exists():
             _copy_hidden(site, draft)
-            _set_aside(site, previous)
+            set_aside(site, previous)
         draft.rename(site)
     finally:
         if previous.exists() and not site.exists():
@@ -61,12 +62,3 @@ def _copy_hidden(site: Path, draft: Path) -> None:
             shutil.copytree(entry, copy, symlinks=True)
         else:
             shutil.copy2(entry, copy, follow_symlinks=False)
-
-
-def _set_aside(site: Path, previous: Path) -> None:
-    try:
-        site.rename(previous)
-    except OSError as error:
-        raise CouldNotCheck(
-            f"{site}: cannot be replaced: {error.strerror}; if it is a mount point, use a folder inside it"
-        ) from None

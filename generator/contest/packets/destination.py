@@ -9,7 +9,8 @@ from pathlib import Path
 
 from generator.contest.packets.names import is_litter
 from generator.contest.packets.verify import extra_files
-from generator.errors import BadInput, CouldNotCheck
+from generator.errors import BadInput
+from generator.files import set_aside
 
 FIXED_TIME = 946_684_800  # the start of 2000: a zip cannot hold a time before 1980
 
@@ -51,7 +52,7 @@ def replacing(out: Path) -> Iterator[tuple[Path, Path]]:
         _level(draft)
         out.parent.mkdir(parents=True, exist_ok=True)
         if out.exists():
-            _set_aside(out, previous)
+            set_aside(out, previous)
         draft.rename(out)
         os.utime(out, (FIXED_TIME, FIXED_TIME))
     finally:
@@ -64,12 +65,3 @@ def _level(folder: Path) -> None:
     for path in (folder, *sorted(folder.rglob("*"))):
         path.chmod(0o755 if path.stat().st_mode & 0o100 else 0o644)
         os.utime(path, (FIXED_TIME, FIXED_TIME))
-
-
-def _set_aside(out: Path, previous: Path) -> None:
-    try:
-        out.rename(previous)
-    except OSError as error:
-        raise CouldNotCheck(
-            f"{out}: cannot be replaced: {error.strerror}; if it is a mount point, use a folder inside it"
-        ) from None

@@ -15,7 +15,7 @@ from generator.decide.engine.body import Marks
 from generator.decide.engine.chunks import Chunk
 from generator.decide.engine.compiler import module_text
 from generator.decide.engine.layout import Status, Word
-from generator.imp.calls import expanded_sizes
+from generator.imp.calls import program_size
 from generator.imp.values import Budget, Result, Trap, longest_array
 
 ORIGINAL = "original"
@@ -45,7 +45,7 @@ class Compiled:
         )
         self.marks: Marks = {}
         self.memory_end = 0
-        size = expanded_sizes({f.name: f for f in original.functions})[original.entry_name]
+        size = program_size(original)
         names, step = list(others), max(1, _NODES_IN_A_MODULE // size)
         batches = [[ORIGINAL], *(names[start : start + step] for start in range(0, len(names), step))]
         # wasmtime compiles one batch, without the GIL, while Python writes the next.
