@@ -4,9 +4,9 @@ Pages and the audit JSON are made from these alone. `ItemRecord` is the stored a
 it that an older reader would misread needs a new `format_version` and a migration.
 """
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from generator.decide.bands import Band
 from generator.imp.values import Arguments
@@ -14,6 +14,11 @@ from generator.imp.values import Arguments
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True)
+
+
+def later_field() -> Any:  # noqa: ANN401
+    """None by default, and then left out: a record without it keeps the bytes that were released."""
+    return Field(default=None, exclude_if=lambda value: value is None)
 
 
 class Listing(Record):

@@ -9,6 +9,8 @@ from generator.bank.cache import Cache
 from generator.bank.checking import THE_ORIGINAL, cross_check
 from generator.bank.recording import evidence, listings
 from generator.bank.records import Listing, PublicTest, Record
+from generator.contest.budgets.difference import most_tokens
+from generator.contest.budgets.rules import LiveRules
 from generator.contest.chance import Chance, derive
 from generator.contest.drawing import Drawn, Pick
 from generator.contest.implementations import Rival
@@ -101,9 +103,13 @@ def _opening(parts: Sequence[_Part], settings: PaperSettings, seed: bytes, tag: 
         name=settings.name,
         title=settings.title,
         tag=tag,
-        rules=ScoringRules(weights=settings.weights_in_use),
+        rules=ScoringRules(
+            version=2 if settings.live else 1, weights=settings.weights_in_use, live=settings.live
+        ),
         subjects=tuple(map(_subject, parts)),
-        questions=tuple(_question(name, index, part, pick) for name, index, part, pick in numbered),
+        questions=tuple(
+            _question(name, index, part, pick, settings.live) for name, index, part, pick in numbered
+        ),
     )
     return Opening(
         tool_version=__version__,
@@ -149,17 +155,23 @@ def _program(shown: Sequence[Listing], label: str = "") -> Program:
     return Program(label=label, texts=tuple(texts))
 
 
-def _question(name: str, subject: int, part: _Part, pick: Pick) -> Question:
+def _question(name: str, subject: int, part: _Part, pick: Pick, live: LiveRules | None) -> Question:
     labels = RANK_LABELS if pick.kind is Kind.RANK else [""]
+    programs = tuple(_program(part.verified.listings[r.name], labels[n]) for n, r in enumerate(pick.shown))
+    limits = None
+    if live and pick.kind is Kind.DEBUG:
+        pairs = zip(programs[0].texts, part.verified.listings[THE_ORIGINAL], strict=True)
+        limits = {shown.language: most_tokens(shown, reference.code, live) for shown, reference in pairs}
     return Question(
         id=name,
         kind=pick.kind,
         subject=subject,
-        programs=tuple(_program(part.verified.listings[r.name], labels[n]) for n, r in enumerate(pick.shown)),
+        programs=programs,
         call=None
         if pick.point is None
         else call_as_imp(part.drawn.stock.spec.program.entry_name, pick.point),
         outcome=None if pick.outcome is None else as_imp(pick.outcome),
+        most_tokens=limits,
     )
 
 

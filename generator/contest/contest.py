@@ -1,11 +1,12 @@
 """A project's paper, from the draw to the reveal. Commands and the site's plugin start here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from generator.bank.bank import check_bank, load_bank
 from generator.contest.assembly import assemble
+from generator.contest.budgets.rules import LiveRules
 from generator.contest.chance import derive
 from generator.contest.drawing import draw
 from generator.contest.key import Opening, commitment_to
@@ -69,6 +70,7 @@ def open_contest(project: Project, sealing: bool = False, stocks: Sequence[Stock
     seed, stored = derive(secret, "paper", project.paper.name), project.paper_folder / OPENING_FILE
     if seal:
         require_unchanged(project, seal, items, secret)
+        project = replace(project, paper=seal.settings)
     data = stored.read_bytes() if seal and stored.exists() else b""
     if not seal or commitment_to(data) != seal.commitment:
         drawn = draw(stocks_of(project) if stocks is None else stocks, project.paper, seed)
@@ -89,6 +91,19 @@ def open_contest(project: Project, sealing: bool = False, stocks: Sequence[Stock
     if not had_secret:
         warnings += (f"Made the secret {project.contest / SECRET_FILE}. Back it up; git ignores it.",)
     return Contest(opening, data, bool(seal or sealing), derive(seed, "pseudonyms"), warnings)
+
+
+def open_live_contest(project: Project) -> Contest:
+    """Seals the paper for a live round, with the default rules if `mkdocs.yml` gives none."""
+    seal = read_seal(project)
+    if seal and not seal.settings.live:
+        raise BadInput(
+            f"The paper `{project.paper.name}` was sealed as a static one, whose questions the site publishes. "
+            "For a live round give `paper.name` a new value; or, if nobody has seen it, run `veritem paper --unseal`."
+        )
+    if not seal and not project.paper.live:
+        project = replace(project, paper=project.paper.model_copy(update={"live": LiveRules()}))
+    return open_contest(project, sealing=True)
 
 
 def _copy_warnings(opening: Opening, items: Items) -> list[str]:

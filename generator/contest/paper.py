@@ -4,7 +4,8 @@ import re
 from enum import StrEnum
 from typing import Literal
 
-from generator.bank.records import DomainRecord, ParameterRecord, PublicTest, Record
+from generator.bank.records import DomainRecord, ParameterRecord, PublicTest, Record, later_field
+from generator.contest.budgets.rules import LiveRules
 
 
 class Kind(StrEnum):
@@ -57,13 +58,17 @@ class Question(Record):
     programs: tuple[Program, ...]  # none for `predict`, four for `rank`, and otherwise one
     call: str | None = None  # `predict` only, as IMP
     outcome: str | None = None
+    most_tokens: dict[str, int] | None = (
+        later_field()
+    )  # `debug` in a live round: a repair's limit, by language
 
 
 class ScoringRules(Record):
-    """Version 1 is what docs/reference/scoring.md says. Another formula needs another version."""
+    """As docs/reference/scoring.md says. Another formula needs another version."""
 
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 1  # 2 for a live round
     weights: dict[Kind, int]  # of the kinds that the paper has
+    live: LiveRules | None = later_field()
 
 
 class Paper(Record):

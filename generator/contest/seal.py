@@ -8,6 +8,7 @@ from typing import Literal
 from generator.bank.brief import Brief
 from generator.bank.item import Item
 from generator.bank.records import Record
+from generator.contest.budgets.rules import LiveRules
 from generator.contest.chance import derive
 from generator.contest.key import Opening
 from generator.contest.settings import PaperSettings, Project
@@ -81,7 +82,13 @@ def require_unchanged(project: Project, seal: Seal, items: Items, secret: bytes)
     revealed = revealed_entry(project, seal.commitment)
     problems = _item_problems(project, seal, items, secret, revealed)
     before, now = seal.settings.model_dump(mode="json"), project.paper.model_dump(mode="json")
-    problems += [f"mkdocs.yml: `paper.{key}` was {before[key]}" for key in before if before[key] != now[key]]
+    if project.paper.live is None and seal.settings.live == LiveRules():
+        del before["live"]  # `veritem live` sealed it, with the default rules
+    elif project.paper.live and not seal.settings.live:
+        problems.append("mkdocs.yml: `paper.live` was not set")
+    problems += [
+        f"mkdocs.yml: `paper.{key}` was {before[key]}" for key in before if before[key] != now.get(key)
+    ]
     if problems:
         way_out = "For the next contest, give `paper.name` a new value." if revealed else _UNSEAL
         heading = f"The paper `{project.paper.name}` is sealed, and what it was drawn from has changed:"

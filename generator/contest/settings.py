@@ -6,8 +6,10 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, ValidationError, model_validator
+from pydantic import BeforeValidator, Field, ValidationError, field_validator, model_validator
 
+from generator.bank.records import later_field
+from generator.contest.budgets.rules import LiveRules
 from generator.contest.paper import Kind
 from generator.errors import BadInput
 from generator.project import CONFIG_FILE, plugin_options
@@ -29,6 +31,13 @@ class PaperSettings(Settings):
     title: str = Field(default="Contest paper", min_length=1, coerce_numbers_to_str=True)
     questions: dict[Kind, _Count] = _DEFAULT_QUESTIONS  # a kind that is left out has none
     weights: dict[Kind, _Weight] = Field(default_factory=dict)  # a kind that is left out weighs 1
+    live: LiveRules | None = later_field()  # None for a static paper
+
+    @field_validator("live", mode="before")
+    @classmethod
+    def _live_by_a_word(cls, value: object) -> object:
+        """An empty `live:` must not mean a static paper, which a sealed build would publish."""
+        return {} if value is True or value is None else None if value is False else value
 
     @model_validator(mode="after")
     def _asks_something(self) -> Self:

@@ -1,0 +1,62 @@
+"""The files that `veritem live export` leaves for `veritem score`. They hold names, and stay private."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal
+
+from generator.bank.records import Record
+from generator.contest.budgets.conduct import Conduct, Spending, Submission
+from generator.errors import BadInput
+from generator.files import write_atomically
+from generator.stored import read_stored
+
+EXPORT_FOLDER = "live"  # in the paper's folder
+SHEETS_FOLDER = "sheets"
+SUBMISSIONS_FILE = "submissions.json"
+LOG_FILE = "budget-log.json"
+
+
+class _Submissions(Record):
+    format_version: Literal[1] = 1
+    commitment: str
+    candidates: dict[str, tuple[Submission, ...]]
+
+
+class _Log(Record):
+    closed_at: int
+    log: tuple[Spending, ...]
+
+
+class _Logs(Record):
+    format_version: Literal[1] = 1
+    commitment: str
+    candidates: dict[str, _Log]
+
+
+def write_conducts(folder: Path, commitment: str, conducts: Mapping[str, Conduct]) -> None:
+    submissions = {name: conduct.submissions for name, conduct in conducts.items()}
+    logs = {name: _Log(closed_at=conduct.closed_at, log=conduct.log) for name, conduct in conducts.items()}
+    for name, record in (
+        (SUBMISSIONS_FILE, _Submissions(commitment=commitment, candidates=submissions)),
+        (LOG_FILE, _Logs(commitment=commitment, candidates=logs)),
+    ):
+        write_atomically(folder / name, record.model_dump_json(indent=1).encode() + b"\n")
+
+
+def read_conducts(folder: Path, commitment: str) -> dict[str, Conduct] | None:
+    """By the candidate's name. None if nothing was exported."""
+    submissions, logs = (
+        read_stored(folder / SUBMISSIONS_FILE, _Submissions),
+        read_stored(folder / LOG_FILE, _Logs),
+    )
+    if submissions is None and logs is None:
+        return None
+    again = "Run `veritem live export` again."
+    if submissions is None or logs is None or submissions.candidates.keys() != logs.candidates.keys():
+        raise BadInput(f"{folder}: {SUBMISSIONS_FILE} and {LOG_FILE} are not from one export. {again}")
+    if {submissions.commitment, logs.commitment} != {commitment}:
+        raise BadInput(f"{folder}: holds the export of another paper. {again}")
+    return {
+        name: Conduct(closed_at=entry.closed_at, submissions=submissions.candidates[name], log=entry.log)
+        for name, entry in logs.candidates.items()
+    }

@@ -1,0 +1,1 @@
+"""The live round: its database, web tier and workers."""

@@ -1,0 +1,146 @@
+"""The bodies of the HTTP API. docs/reference/live-api.md describes it, and it only ever gains fields."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from generator.bank.records import Record
+from generator.contest.budgets.conduct import Verdict
+from generator.contest.budgets.rules import LiveRules
+
+
+class Stage(StrEnum):
+    WAITING = "waiting"
+    OPEN = "open"
+    CLOSED = "closed"
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class GivenAnswer(_Request):
+    """Spelled as on a sheet. For a `debug` question it is the failing input alone."""
+
+    answer: str | bool | list[object]
+    confidence: str | float | None = None
+
+
+class Place(_Request):
+    language: str
+    line: Annotated[int, Field(strict=True)]
+
+
+class Code(_Request):
+    language: str
+    code: str
+
+
+class NewSubmission(Code):
+    question: str
+
+
+class SavedAnswer(Record):
+    answer: str
+    confidence: float | None
+
+
+class Guess(Record):
+    language: str
+    line: int
+
+
+class Query(Guess):
+    at_or_before: bool
+
+
+class Difference(Record):
+    tokens: int
+    most_tokens: int
+
+
+class SubmissionState(Record):
+    id: str
+    number: int
+    question: str
+    language: str
+    tokens: int
+    accepted_at: datetime
+    verdict: Verdict | None  # None while it waits
+    message: str  # what the compiler said, if it does not compile
+
+
+class SubmissionWithCode(SubmissionState):
+    code: str
+
+
+class DebugState(Record):
+    guesses_left: int
+    guesses: list[Guess]
+    queries_left: int
+    queries: list[Query]
+    repaired: bool
+
+
+class State(Record):
+    """All that one candidate has done and has left. Before the opening it holds nothing of the paper."""
+
+    format_version: Literal[1] = 1
+    candidate: str
+    title: str
+    commitment: str
+    rules: LiveRules
+    stage: Stage
+    now: datetime
+    opens_at: datetime | None  # None until the organiser has set it, like the next three
+    closes_at: datetime | None
+    seconds_to_opening: float | None
+    seconds_left: float | None
+    submissions_left: int
+    seconds_to_next_submission: float | None  # None when the bucket is full
+    answers: dict[str, SavedAnswer]
+    debug: dict[str, DebugState]
+    submissions: list[SubmissionState]
+    void: dict[str, str]  # the reason, by question
+
+
+class WorkerState(Record):
+    name: str
+    slots: int
+    judging: int
+    seconds_since_heartbeat: float
+    weak_host: bool
+
+
+class Overview(Record):
+    """For the organiser."""
+
+    format_version: Literal[1] = 1
+    title: str
+    commitment: str
+    stage: Stage  # `closed` once the last candidate's time is up
+    now: datetime
+    opens_at: datetime | None
+    closes_at: datetime | None  # without extra time
+    last_close_at: datetime | None
+    questions: int
+    candidates: int
+    signed_in: int
+    answering: int  # those who have given an answer or spent a budget
+    answers: int
+    queued: int
+    judging: int
+    oldest_waiting_seconds: float | None
+    verdicts: dict[Verdict, int]
+    verdicts_last_minute: int
+    workers: list[WorkerState]
+
+
+class Refused(Record):
+    """The body of every reply with a status of 400 or more."""
+
+    error: str
+    message: str
+    retry_after_seconds: float | None = None
