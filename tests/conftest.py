@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.support")
 
+from generator.live.private_database import server_programs  # noqa: E402
 from tests.support.browser import find_chromium  # noqa: E402
 from tests.support.docker import docker_is_usable  # noqa: E402
 
@@ -21,6 +22,7 @@ SUITES = {
         lambda: docker_is_usable() and shutil.which("upx"),
         "start Docker, run `sudo apt-get install debootstrap upx-ucl`, then `sudo .venv/bin/veritem hutter image`",
     ),
+    "postgres": (server_programs, "install PostgreSQL: `sudo apt-get install postgresql`"),
 }
 
 settings.register_profile(

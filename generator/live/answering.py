@@ -1,0 +1,97 @@
+"""Answers, line guesses and bisect queries. Each is one transaction, and safe to repeat."""
+
+import json
+
+from generator.contest.answers import answer_text, read_answer
+from generator.contest.budgets.conduct import Act, Spending, fault_at_or_before
+from generator.contest.rows import tidy
+from generator.live.database import Connection, rows
+from generator.live.messages import GivenAnswer, Place, SavedAnswer
+from generator.live.refusals import Reason, Refusal
+from generator.live.round import Round
+from generator.live.seats import lock_seat, log_spending
+
+
+async def save_answer(
+    connection: Connection, round: Round, token: str, typed: str, given: GivenAnswer
+) -> SavedAnswer:
+    async with connection.transaction():
+        seat = await lock_seat(connection, token)
+        seat.require_opened()
+        question = round.question(typed)
+        seat.require_open_for(question.id)
+        text = tidy(given.answer) if isinstance(given.answer, str) else json.dumps(given.answer)
+        if not text:
+            raise Refusal(Reason.BAD_REQUEST, "The answer is empty. To withdraw one, use DELETE.")
+        try:
+            answer = read_answer(
+                round.paper, question, text, "" if given.confidence is None else str(given.confidence)
+            )
+        except ValueError as error:
+            raise Refusal(Reason.BAD_REQUEST, f"{question.id}: {error}") from None
+        if answer.line is not None:
+            raise Refusal(
+                Reason.BAD_REQUEST, f"{question.id}: give the input alone, and the line as a line guess"
+            )
+        saved = SavedAnswer(answer=answer_text(question.kind, answer), confidence=answer.confidence)
+        try:  # it may have grown, and must still be an answer when the export is scored
+            read_answer(round.paper, question, saved.answer, str(saved.confidence or ""))
+        except ValueError as error:
+            raise Refusal(Reason.BAD_REQUEST, f"{question.id}: {error}") from None
+        await connection.execute(
+            """INSERT INTO answer VALUES (%s, %s, %s, %s) ON CONFLICT (candidate, question)
+               DO UPDATE SET answer = excluded.answer, confidence = excluded.confidence""",
+            [seat.id, question.id, saved.answer, saved.confidence],
+        )
+    return saved
+
+
+async def withdraw_answer(connection: Connection, round: Round, token: str, typed: str) -> None:
+    async with connection.transaction():
+        seat = await lock_seat(connection, token)
+        seat.require_opened()
+        question = round.question(typed)
+        seat.require_open_for(question.id)
+        await connection.execute(
+            "DELETE FROM answer WHERE candidate = %s AND question = %s", [seat.id, question.id]
+        )
+
+
+async def name_line(
+    connection: Connection, round: Round, token: str, typed: str, place: Place, act: Act
+) -> Spending:
+    """A line guess or a bisect query. Naming the same line again costs nothing, even after the close."""
+    async with connection.transaction():
+        seat = await lock_seat(connection, token)
+        seat.require_opened()
+        question, shown = round.debug_program(typed, place.language)
+        first, last = shown.header_lines + 1, shown.code.count("\n")
+        if not first <= place.line <= last:
+            raise Refusal(
+                Reason.BAD_REQUEST, f"The {shown.label} of {question.id} has the lines {first} to {last}."
+            )
+        earlier = await rows(
+            connection,
+            "SELECT * FROM spending WHERE candidate = %s AND act = %s AND question = %s",
+            [seat.id, act.value, question.id],
+        )
+        for entry in map(Spending.model_validate, earlier):
+            if (entry.language, entry.line) == (shown.language, place.line):
+                return entry
+        seat.require_open_for(question.id)
+        is_query = act is Act.BISECT_QUERY
+        if len(earlier) >= (round.rules.bisect_queries if is_query else round.rules.line_guesses):
+            raise Refusal(Reason.BUDGET_SPENT, f"You have no {act.replace('_', ' ')} left for {question.id}.")
+        reply = (
+            fault_at_or_before(round.faulty_lines(question, shown.language), place.line) if is_query else None
+        )
+        entry = Spending(
+            at=seat.now,
+            act=act,
+            question=question.id,
+            language=shown.language,
+            line=place.line,
+            at_or_before=reply,
+        )
+        await log_spending(connection, seat, entry)
+    return entry

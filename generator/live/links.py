@@ -1,0 +1,34 @@
+"""Sign-in links. The database holds only the hashes of their tokens."""
+
+import hashlib
+import secrets
+from urllib.parse import urlsplit
+
+from generator.errors import BadInput
+
+ORGANISER_PAGE = "organiser"
+
+
+def new_token() -> str:
+    return secrets.token_hex(32)
+
+
+def token_hash(token: str) -> bytes:
+    """A token has 256 random bits, so a slow hash would add nothing."""
+    return hashlib.sha256(token.encode(errors="replace")).digest()
+
+
+def link(address: str, token: str, page: str = "") -> str:
+    """A browser never sends what follows `#`, so no proxy's log holds the token."""
+    return f"{address}{page}#{token}"
+
+
+def public_address(typed: str) -> str:
+    try:
+        parts = urlsplit(typed.strip())
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable or parts.query or parts.fragment:
+        raise BadInput(f"--url: `{typed}` is not an address such as https://contest.example.org/")
+    return parts.geturl().rstrip("/") + "/"

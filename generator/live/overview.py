@@ -1,0 +1,96 @@
+"""What the organiser sees: the queue, the workers and the progress, as a record and as metrics."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from prometheus_client import CollectorRegistry, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from generator.contest.budgets.conduct import Verdict
+from generator.live.database import Connection, row, rows
+from generator.live.messages import Overview, Stage
+from generator.live.queue import DEAD_AFTER_SECONDS
+from generator.live.round import Round
+
+_QUERY: Final = """
+SELECT now(), opens_at, opens_at + length * interval '1 microsecond' AS closes_at,
+  opens_at + (length + (SELECT coalesce(max(extra_time), 0) FROM candidate))
+    * interval '1 microsecond' AS last_close_at,
+  (SELECT count(*) FROM candidate) AS candidates,
+  (SELECT count(*) FROM candidate WHERE signed_in) AS signed_in,
+  (SELECT count(*) FROM (SELECT candidate FROM answer UNION SELECT candidate FROM spending) AS active) AS answering,
+  (SELECT count(*) FROM answer) AS answers,
+  (SELECT count(*) FROM submission WHERE verdict IS NULL) AS waiting,
+  (SELECT count(*) FROM procrastinate_jobs WHERE status = 'doing') AS judging,
+  (SELECT extract(epoch FROM now() - min(accepted_at)) FROM submission WHERE verdict IS NULL) AS oldest_waiting_seconds,
+  (SELECT count(*) FROM submission WHERE decided_at > now() - interval '1 minute') AS verdicts_last_minute,
+  (SELECT json_object_agg(verdict, count) FROM (
+     SELECT verdict, count(*) FROM submission WHERE verdict IS NOT NULL GROUP BY verdict) AS counts) AS verdicts
+FROM contest"""
+_WORKERS: Final = """
+SELECT worker AS name, count(*) AS slots, count(job.id) AS judging, bool_or(weak_host) AS weak_host,
+  greatest(0, extract(epoch FROM now() - max(last_heartbeat))) AS seconds_since_heartbeat
+FROM slot JOIN procrastinate_workers USING (id)
+  LEFT JOIN procrastinate_jobs AS job ON job.worker_id = slot.id AND job.status = 'doing'
+WHERE last_heartbeat > now() - %s * interval '1 second' GROUP BY worker ORDER BY worker"""
+
+
+async def overview_of(connection: Connection, round: Round) -> Overview:
+    found = await row(connection, _QUERY)
+    assert found is not None, "a round was read from it"
+    waiting = found["opens_at"] is None or found["now"] < found["opens_at"]
+    judging = min(found["judging"], found["waiting"])  # a job outlasts its verdict by a moment
+    return Overview.model_validate(
+        found
+        | {
+            "title": round.paper.title,
+            "commitment": round.commitment,
+            "stage": Stage.WAITING
+            if waiting
+            else Stage.OPEN
+            if found["now"] < found["last_close_at"]
+            else Stage.CLOSED,
+            "questions": len(round.paper.questions),
+            "judging": judging,
+            "queued": found["waiting"] - judging,
+            "verdicts": dict.fromkeys(Verdict, 0) | (found["verdicts"] or {}),
+            "workers": await rows(connection, _WORKERS, [DEAD_AFTER_SECONDS]),
+        }
+    )
+
+
+def metrics_text(overview: Overview) -> bytes:
+    """They come from the database, so every web process gives the same."""
+    registry = CollectorRegistry()
+    registry.register(_Metrics(overview))
+    return generate_latest(registry)
+
+
+class _Metrics(Collector):
+    def __init__(self, overview: Overview) -> None:
+        self._overview = overview
+
+    def collect(self) -> Iterator[Metric]:
+        seen = self._overview
+        for name, meaning, value in (
+            ("open", "1 while any candidate has time left", seen.stage is Stage.OPEN),
+            ("candidates", "Candidates on the roster", seen.candidates),
+            ("candidates_signed_in", "Candidates who have used their link", seen.signed_in),
+            ("candidates_answering", "Candidates who have answered or spent", seen.answering),
+            ("answers", "Answers that are saved", seen.answers),
+            ("queue_depth", "Submissions that wait for a worker", seen.queued),
+            ("judging", "Submissions that are being judged", seen.judging),
+            (
+                "oldest_waiting_seconds",
+                "Age of the oldest unjudged submission",
+                seen.oldest_waiting_seconds or 0,
+            ),
+            ("workers", "Workers with a recent heartbeat", len(seen.workers)),
+            ("worker_slots", "Submissions that they can judge at once", sum(w.slots for w in seen.workers)),
+        ):
+            yield GaugeMetricFamily(f"veritem_{name}", meaning, float(value))
+        verdicts = CounterMetricFamily("veritem_verdicts", "Verdicts given", labels=["verdict"])
+        for verdict, count in seen.verdicts.items():
+            verdicts.add_metric([verdict.value], count)
+        yield verdicts

@@ -1,0 +1,172 @@
+"""A PostgreSQL server of our own, on a socket that no other user can reach."""
+
+import fcntl
+import os
+import pwd
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import quote
+
+import psutil
+
+from generator.errors import CouldNotCheck
+
+_FOR_ROOT = Path("/var/lib/veritem")
+_ADVICE = "Install PostgreSQL 13 or later (`sudo apt-get install postgresql`), or give --database URL."
+_SETTINGS = "listen_addresses = ''\nmax_connections = 200\n"
+_SECONDS_TO_DIE = 30
+
+
+def server_programs(version: str | None = None) -> Path | None:
+    """Their folder. Debian keeps one for each major version, off the PATH."""
+    installed = [*Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"), *Path("/usr").glob("pgsql-*/bin/pg_ctl")]
+    by_version = {path.parts[-3].removeprefix("pgsql-"): path.parent for path in installed}
+    if version in by_version:
+        return by_version[version]
+    if found := shutil.which("pg_ctl"):
+        return Path(found).resolve().parent
+    return by_version[max(by_version, key=float)] if by_version else None
+
+
+class PrivateDatabase:
+    def __init__(self, folder: Path) -> None:
+        """Under root, which PostgreSQL refuses to run as, its own user must be able to reach `folder`."""
+        self._folder, self._data = folder.resolve(), folder.resolve() / "data"
+        made_by = self._data / "PG_VERSION"
+        programs = server_programs(made_by.read_text().strip() if made_by.exists() else None)
+        if programs is None:
+            raise CouldNotCheck(f"PostgreSQL's server programs are not installed. {_ADVICE}")
+        self._programs, self._owner = programs, _owner_for_root()
+
+    @contextmanager
+    def running(self) -> Iterator[str]:
+        """Gives its URL. The first process to come starts it, and the last to leave stops it."""
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with (self._folder / "users.lock").open("w") as users:
+            with self._turn():
+                fcntl.flock(users, fcntl.LOCK_SH)
+                if not self._postmaster():
+                    self.start(self._own(Path(tempfile.mkdtemp(prefix="veritem-", dir="/tmp"))))
+            sockets = self.sockets()
+            try:
+                yield f"postgresql://veritem@/postgres?host={quote(str(sockets), safe='')}&port=5432"
+            finally:
+                with self._turn(), suppress(BlockingIOError):
+                    fcntl.flock(users, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    if self._postmaster():
+                        self._run("pg_ctl", "stop", "--mode=fast", f"--pgdata={self._data}")
+                    shutil.rmtree(sockets, ignore_errors=True)
+
+    def start(self, sockets: Path) -> None:
+        """`sockets` is a folder of its own, because a socket's path must be short."""
+        self._own(self._folder)
+        if not self._data.exists():
+            self._create()
+        if not self._postmaster():  # after a crash, the number in these may be another process's
+            (self._data / "postmaster.pid").unlink(missing_ok=True)
+            (sockets / ".s.PGSQL.5432.lock").unlink(missing_ok=True)
+        log = f"--log={self._folder / 'postgres.log'}"
+        self._run(
+            "pg_ctl", "start", "--wait", f"--pgdata={self._data}", log, f"--options=-p 5432 -k {sockets}"
+        )
+
+    def sockets(self) -> Path:
+        return Path((self._data / "postmaster.pid").read_text().splitlines()[4])
+
+    def kill(self) -> None:
+        """As a crash would, for a rehearsal."""
+        postmaster = self._postmaster()
+        assert postmaster is not None
+        postmaster.suspend()  # so that it starts no more
+        processes = [postmaster, *postmaster.children()]
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        deadline = time.monotonic() + _SECONDS_TO_DIE
+        while any(map(_alive, processes)) and time.monotonic() < deadline:
+            time.sleep(0.05)
+
+    def _create(self) -> None:
+        draft = self._folder / "draft"
+        shutil.rmtree(draft, ignore_errors=True)
+        self._run(
+            "initdb",
+            f"--pgdata={draft}",
+            "--username=veritem",
+            "--auth=trust",
+            "--encoding=UTF8",
+            "--no-locale",
+        )
+        with (draft / "postgresql.conf").open("a") as settings:
+            settings.write(_SETTINGS)
+        draft.rename(self._data)
+
+    def _postmaster(self) -> psutil.Process | None:
+        with suppress(OSError, ValueError, IndexError, psutil.Error):
+            process = psutil.Process(int((self._data / "postmaster.pid").read_text().split()[0]))
+            if _alive(process) and str(self._data) in process.cmdline():
+                return process
+        return None
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        with (self._folder / "turn.lock").open("w") as turn:
+            fcntl.flock(turn, fcntl.LOCK_EX)
+            yield
+
+    def _own(self, folder: Path) -> Path:
+        if self._owner:
+            os.chown(folder, self._owner.pw_uid, self._owner.pw_gid)
+        return folder
+
+    def _run(self, program: str, *arguments: str) -> None:
+        owner = self._owner
+        done = subprocess.run(
+            [self._programs / program, *arguments],
+            capture_output=True,
+            text=True,
+            errors="replace",
+            cwd="/",
+            start_new_session=True,  # Ctrl-C must reach the web tier and the workers first
+            user=owner.pw_uid if owner else None,
+            group=owner.pw_gid if owner else None,
+            extra_groups=[] if owner else None,
+        )
+        if done.returncode:
+            log = self._folder / "postgres.log"
+            logged = log.read_text(errors="replace")[-1000:] if log.exists() else ""
+            raise CouldNotCheck(f"PostgreSQL's {program} failed:\n{done.stderr}{logged}".strip())
+
+
+def project_database(link: Path) -> PrivateDatabase:
+    """In a project's private folder. Root's lies where PostgreSQL's user can reach it, and is linked from there."""
+    if link.is_symlink() and not link.exists():
+        raise CouldNotCheck(
+            f"{link}: leads to {link.readlink()}, which is missing; restore it, or remove the link"
+        )
+    if os.geteuid() == 0 and not link.exists():
+        _FOR_ROOT.mkdir(exist_ok=True)
+        _FOR_ROOT.chmod(0o711)
+        link.symlink_to(tempfile.mkdtemp(prefix=f"{link.parent.name}-", dir=_FOR_ROOT))
+    return PrivateDatabase(link)
+
+
+def _owner_for_root() -> pwd.struct_passwd | None:
+    if os.geteuid() != 0:
+        return None
+    try:
+        return pwd.getpwnam("postgres")
+    except KeyError:
+        return pwd.getpwnam("nobody")
+
+
+def _alive(process: psutil.Process) -> bool:
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -1,0 +1,66 @@
+"""The only user of Procrastinate, whose workers take jobs with SKIP LOCKED. A job names one submission."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from datetime import timedelta
+
+from procrastinate import PsycopgConnector
+from procrastinate.exceptions import ConnectorException
+from procrastinate.jobs import Job, Status
+from procrastinate.manager import JobManager
+from procrastinate.types import JSONDict
+
+from generator.live.database import Connection, Pool, Unavailable, row
+
+FAULTS = (ConnectorException, Unavailable)
+HEARTBEAT_SECONDS = 2
+DEAD_AFTER_SECONDS = 15
+
+
+async def add(connection: Connection, candidate: int, number: int) -> None:
+    """In the caller's transaction."""
+    arguments: JSONDict = {"candidate": candidate, "number": number}
+    job = Job(queue="repairs", task_name="judge", task_kwargs=arguments, lock=None, queueing_lock=None)
+    await JobManager(PsycopgConnector()).defer_job_async(job, connection=connection)
+
+
+class Slot:
+    """Holds at most one job. After any fault it is given up, so a job is never held by a slot that forgot it."""
+
+    def __init__(self, manager: JobManager, pool: Pool, id: int) -> None:
+        self._manager, self._pool, self._id = manager, pool, id
+
+    async def take(self) -> Job | None:
+        return await self._manager.fetch_job(None, self._id)
+
+    async def finish(self, job: Job) -> None:
+        await self._manager.finish_job(job, Status.SUCCEEDED, delete_job=True)
+
+    async def put_back(self, job: Job, seconds: float) -> None:
+        async with self._pool.connection() as connection:
+            clock = await row(connection, "SELECT now()")
+        assert clock is not None
+        await self._manager.retry_job(job, retry_at=clock["now"] + timedelta(seconds=seconds))
+
+    async def beat(self) -> None:
+        """Says that it lives, and frees the jobs of slots that do not."""
+        await self._manager.update_heartbeat(self._id)
+        await self._manager.prune_stalled_workers(DEAD_AFTER_SECONDS)
+        for job in await self._manager.get_stalled_jobs(seconds_since_heartbeat=DEAD_AFTER_SECONDS):
+            with suppress(ConnectorException):  # another slot has just done it
+                await self.put_back(job, 0)
+
+
+@asynccontextmanager
+async def slot(pool: Pool, worker: str, weak_host: bool) -> AsyncIterator[Slot]:
+    connector = PsycopgConnector()
+    await connector.open_async(pool)  # type: ignore[arg-type]
+    manager = JobManager(connector)
+    id = await manager.register_worker()
+    try:
+        async with pool.connection() as connection:
+            await connection.execute("INSERT INTO slot VALUES (%s, %s, %s)", [id, worker, weak_host])
+        yield Slot(manager, pool, id)
+    finally:
+        with suppress(*FAULTS):
+            await manager.unregister_worker(id)

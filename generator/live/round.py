@@ -1,0 +1,62 @@
+"""The contest that a database holds, as a process remembers it. It never changes once it is loaded."""
+
+from dataclasses import dataclass
+
+from generator.contest.budgets.rules import LiveRules
+from generator.contest.key import Opening
+from generator.contest.paper import Kind, Paper, Question, Text
+from generator.live.database import Connection, row
+from generator.live.refusals import Reason, Refusal
+from generator.stored import parse_stored
+
+NOT_LOADED = "The database holds no contest yet; the organiser loads one with `veritem live load`."
+
+
+@dataclass(frozen=True)
+class Round:
+    opening: Opening
+    commitment: str
+
+    @property
+    def paper(self) -> Paper:
+        return self.opening.paper
+
+    @property
+    def rules(self) -> LiveRules:
+        assert self.paper.rules.live is not None, "only a live paper is loaded"
+        return self.paper.rules.live
+
+    @property
+    def debug_questions(self) -> list[Question]:
+        return [question for question in self.paper.questions if question.kind is Kind.DEBUG]
+
+    def question(self, typed: str) -> Question:
+        try:
+            return self.paper.find(typed)
+        except ValueError as error:
+            raise Refusal(Reason.NOT_FOUND, str(error)[:200]) from None
+
+    def debug_program(self, typed: str, language: str) -> tuple[Question, Text]:
+        question = self.question(typed)
+        if question.kind is not Kind.DEBUG:
+            raise Refusal(
+                Reason.BAD_REQUEST, f"{question.id} is a `{question.kind}` question, not a `debug` one."
+            )
+        texts = question.programs[0].texts
+        for text in texts:
+            if language.strip().lower() in (text.language, text.extension):
+                return question, text
+        known = ", ".join(text.language for text in texts)
+        raise Refusal(Reason.BAD_REQUEST, f"The language `{language:.40}` is not one of {known}.")
+
+    def faulty_lines(self, question: Question, language: str) -> tuple[int, ...]:
+        lines = self.opening.truths[self.paper.questions.index(question)].lines
+        assert lines is not None
+        return lines[language]
+
+
+async def stored_round(connection: Connection) -> Round | None:
+    found = await row(connection, "SELECT opening, commitment FROM contest")
+    if found is None:
+        return None
+    return Round(parse_stored(found["opening"], "the database", Opening), found["commitment"])

@@ -1,0 +1,68 @@
+"""What a candidate's page shows. Every page asks for it every few seconds, so it is one query."""
+
+from typing import Final
+
+from generator.contest.budgets.conduct import Act, Spending, Verdict
+from generator.contest.budgets.rules import SECOND
+from generator.live.database import Connection, row
+from generator.live.links import token_hash
+from generator.live.messages import DebugState, Guess, Query, Stage, State, SubmissionState
+from generator.live.round import Round
+from generator.live.seats import COLUMNS, MICROSECOND, seat_of
+
+_QUERY: Final = f"""
+SELECT {COLUMNS}, clock_timestamp() AS clock,
+  (SELECT json_object_agg(question, json_build_object('answer', answer, 'confidence', confidence))
+     FROM answer WHERE answer.candidate = candidate.id) AS answers,
+  (SELECT json_agg(spending ORDER BY sequence)
+     FROM spending WHERE spending.candidate = candidate.id AND line IS NOT NULL) AS lines,
+  (SELECT json_agg(made ORDER BY number) FROM (
+     SELECT submission.id, number, question, language, tokens, accepted_at, verdict, message
+       FROM submission WHERE submission.candidate = candidate.id) AS made) AS submissions
+FROM candidate, contest WHERE token_hash = %s"""
+
+
+async def state_of(connection: Connection, round: Round, token: str) -> State:
+    found = await row(connection, _QUERY, [token_hash(token)])
+    seat, rules = seat_of(found), round.rules
+    assert found is not None
+    if not seat.signed_in:
+        await connection.execute("UPDATE candidate SET signed_in = true WHERE id = %s", [seat.id])
+    submissions = [SubmissionState.model_validate(made) for made in found["submissions"] or ()]
+    lines = [Spending.model_validate(entry) for entry in found["lines"] or ()]
+    now, opens_at, opened = max(0, seat.now), seat.opens_at, seat.stage is not Stage.WAITING
+    bucket = seat.bucket(rules)
+    wait = bucket.wait(now)
+    return State(
+        candidate=seat.name,
+        title=round.paper.title,
+        commitment=round.commitment,
+        rules=rules,
+        stage=seat.stage,
+        now=seat.clock,
+        opens_at=opens_at,
+        closes_at=opens_at and opens_at + seat.length * MICROSECOND,
+        seconds_to_opening=max(0, -seat.now) / SECOND if opens_at else None,
+        seconds_left=max(0, seat.length - now) / SECOND if opens_at else None,
+        submissions_left=bucket.left(now),
+        seconds_to_next_submission=None if wait is None else wait / SECOND,
+        answers=found["answers"] or {},
+        debug={q.id: _debug(round, q.id, lines, submissions) for q in round.debug_questions if opened},
+        submissions=submissions,
+        void=seat.void if opened else {},
+    )
+
+
+def _debug(
+    round: Round, question: str, lines: list[Spending], submissions: list[SubmissionState]
+) -> DebugState:
+    named = [entry for entry in lines if entry.question == question]
+    guesses = [Guess.model_validate(e, from_attributes=True) for e in named if e.act is Act.LINE_GUESS]
+    queries = [Query.model_validate(e, from_attributes=True) for e in named if e.act is Act.BISECT_QUERY]
+    return DebugState(
+        guesses_left=round.rules.line_guesses - len(guesses),
+        guesses=guesses,
+        queries_left=round.rules.bisect_queries - len(queries),
+        queries=queries,
+        repaired=any((made.question, made.verdict) == (question, Verdict.PASSED) for made in submissions),
+    )

@@ -1,0 +1,49 @@
+"""Writes what became of a submission. Only the first word on it counts, however often its job runs."""
+
+from dataclasses import dataclass
+
+from generator.contest.budgets.conduct import Act, Spending, Verdict
+from generator.live.database import Connection, Row, row
+from generator.live.messages import Stage
+from generator.live.round import Round
+from generator.live.seats import lock_seat_by_id, log_spending
+
+
+@dataclass(frozen=True)
+class Judged:
+    verdict: Verdict
+    message: str = ""
+    runner: str | None = None
+
+
+async def begin_attempt(connection: Connection, candidate: int, number: int) -> Row | None:
+    """None if it has its verdict. Counting first also counts an attempt that kills its worker."""
+    return await row(
+        connection,
+        """UPDATE submission SET attempts = attempts + 1
+           WHERE candidate = %s AND number = %s AND verdict IS NULL RETURNING question, language, code, attempts""",
+        [candidate, number],
+    )
+
+
+async def record(connection: Connection, candidate: int, number: int, judged: Judged) -> Row | None:
+    return await row(
+        connection,
+        """UPDATE submission SET verdict = %s, message = %s, runner = %s, decided_at = clock_timestamp()
+           WHERE candidate = %s AND number = %s AND verdict IS NULL RETURNING question, language""",
+        [judged.verdict.value, judged.message, judged.runner, candidate, number],
+    )
+
+
+async def refund(
+    connection: Connection, round: Round, candidate: int, number: int, after_close: bool = False
+) -> bool:
+    """False if the candidate could no longer use it, and `after_close` is not set: then it must be judged."""
+    async with connection.transaction():
+        seat = await lock_seat_by_id(connection, candidate)
+        if seat.stage is Stage.CLOSED and not after_close:
+            return False
+        if made := await record(connection, candidate, number, Judged(Verdict.REFUNDED)):
+            entry = Spending(at=seat.now, act=Act.REFUND, submission=number, **made)
+            await log_spending(connection, seat, entry, seat.bucket(round.rules).refunded())
+    return True
