@@ -19,7 +19,7 @@ from generator.errors import CouldNotCheck, VeritemError
 _COMMANDS = (
     *("init", "mutants", "check", "build", "run", "emit"),
     *("paper", "key", "score", "void", "appeal"),
-    *("hutter", "packet"),
+    *("live", "hutter", "packet"),
 )
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 _INTERRUPTED = 130

@@ -1,0 +1,79 @@
+"""Finds the database that a `live` command works on."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+
+from generator.project import find_project, nearest_project
+
+if TYPE_CHECKING:
+    from generator.live.database import Connection
+    from generator.live.round import Round
+
+Result = TypeVar("Result")
+DATABASE_VARIABLE = "VERITEM_DATABASE"
+_PRIVATE_FOLDER = "database"
+
+database_option = click.option(
+    "--database",
+    metavar="URL",
+    envvar=DATABASE_VARIABLE,
+    show_envvar=True,
+    help="A PostgreSQL database, in place of the project's private one.",
+)
+
+
+@contextmanager
+def prepared_database(url: str | None, load: bool = True) -> Iterator[str]:
+    """Migrated and, with `load`, holding the project's paper, which is sealed if it was not.
+
+    Away from a project, a URL alone will do: the database is taken as it is.
+    """
+    from generator.contest.contest import open_live_contest
+    from generator.contest.errata import read_errata
+    from generator.contest.seal import read_seal
+    from generator.contest.settings import read_project
+    from generator.live import organising
+    from generator.live.database import connected
+    from generator.live.private_database import project_database
+    from generator.live.schema import migrate
+
+    needs_project = not url or (load and nearest_project() is not None)
+    project = read_project(find_project()) if needs_project else None
+    if project:
+        was_sealed, contest = read_seal(project) is not None, open_live_contest(project)
+        for warning in contest.warnings:
+            click.echo(warning, err=True)
+        if not was_sealed:
+            click.echo(
+                f"Sealed `{project.paper.name}` for a live round. Commitment: {contest.commitment}", err=True
+            )
+
+    async def prepare(url: str) -> str:
+        async with connected(url) as connection:
+            await migrate(connection)
+            if project:
+                await organising.load(connection, contest, read_errata(project, contest.opening.paper))
+        return url
+
+    if url:
+        yield asyncio.run(prepare(url))
+    else:
+        assert project is not None
+        with project_database(project.paper_folder / _PRIVATE_FOLDER).running() as private:
+            yield asyncio.run(prepare(private))
+
+
+def on_database(url: str | None, work: Callable[["Connection", "Round"], Awaitable[Result]]) -> Result:
+    from generator.live.database import connected
+    from generator.live.organising import loaded_round
+
+    async def run(url: str) -> Result:
+        async with connected(url) as connection:
+            return await work(connection, await loaded_round(connection))
+
+    with prepared_database(url) as prepared:
+        return asyncio.run(run(prepared))
