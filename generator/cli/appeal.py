@@ -39,7 +39,13 @@ def command(site: str, question: str | None, commitment: str | None) -> None:
         )
     if report.uncompared:
         raise CouldNotCheck("No verdict was found wrong. To compare the rest, use the version that made it.")
-    click.echo(f"Every verdict holds, and {heard.files:,} files are as they should be.")
+    checked = "that was decided again " if heard.repairs else ""
+    click.echo(f"Every verdict {checked}holds, and {heard.files:,} files are as they should be.")
+    if heard.repairs:
+        click.echo(
+            "No candidate's code was run, so the verdicts on repairs were taken as published. "
+            "Judge one again with `veritem live rerun SITE PSEUDONYM NUMBER`, which needs Docker."
+        )
     if heard.commitment and not noted:
         click.echo("Compare the commitment with the one that you noted while the paper was sealed.", err=True)
 

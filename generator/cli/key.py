@@ -4,11 +4,11 @@ from generator.contest.answers import perfect_answers
 from generator.contest.contest import open_contest
 from generator.contest.csv_sheets import csv_sheet
 from generator.contest.json_sheets import json_sheet
+from generator.contest.live_answers import without_lines
 from generator.contest.preview import key_text
 from generator.contest.settings import read_project
+from generator.contest.sheets import KEY_CANDIDATE
 from generator.project import find_project
-
-_CANDIDATE = "key"
 
 
 @click.command("key")
@@ -24,10 +24,13 @@ def command(sheet: bool, as_json: bool) -> None:
         )
     contest = open_contest(read_project(find_project()))
     paper, answers = contest.opening.paper, perfect_answers(contest.opening)
+    if sheet and paper.rules.live:
+        answers = without_lines(answers)
+        click.echo("The paper is live, so a sheet holds no line guess and no repair.", err=True)
     if as_json:
-        click.echo(json_sheet(paper, contest.commitment, _CANDIDATE, answers), nl=False)
+        click.echo(json_sheet(paper, contest.commitment, KEY_CANDIDATE, answers), nl=False)
     elif sheet:
-        click.echo(csv_sheet(paper, {_CANDIDATE: answers}), nl=False)
+        click.echo(csv_sheet(paper, {KEY_CANDIDATE: answers}), nl=False)
     else:
         click.echo(key_text(contest.opening).lstrip("\n"))
     for warning in contest.warnings:

@@ -3,7 +3,7 @@ import json
 import click
 
 from generator.contest.contest import open_contest, stocks_of, unseal
-from generator.contest.preview import key_text, supply, supply_text
+from generator.contest.preview import key_text, live_text, supply, supply_text
 from generator.contest.seal import revealed_entry
 from generator.contest.settings import read_project
 from generator.project import find_project
@@ -38,5 +38,7 @@ def command(as_json: bool, unsealing: bool) -> None:
         if revealed_entry(project, contest.commitment):
             state = "already revealed"
         click.echo(f"\nThe paper `{project.paper.name}` is {state}. Its commitment: {contest.commitment}")
+        if rules := contest.opening.paper.rules.live:
+            click.echo(live_text(rules))
     for warning in contest.warnings:
         click.echo(warning, err=True)

@@ -1,5 +1,4 @@
 import json
-from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -8,13 +7,13 @@ import click
 from generator.contest.contest import has_secret, open_contest
 from generator.contest.entries import PREVIOUS_FILE, replace_entries, stored_pseudonyms, write_private
 from generator.contest.errata import read_errata
+from generator.contest.live_sheets import collect_live
 from generator.contest.pseudonyms import pseudonyms_of
 from generator.contest.results import Entry
-from generator.contest.rows import printable
 from generator.contest.score_tables import SCORES_FILE, scores_csv, scores_text, standing_json
 from generator.contest.seal import read_seal
 from generator.contest.settings import read_project
-from generator.contest.sheets import collect
+from generator.contest.sheets import collect, listed
 from generator.contest.standings import results_of
 from generator.errors import BadInput
 from generator.project import find_project
@@ -28,7 +27,8 @@ from generator.project import find_project
 def command(sheets: tuple[Path, ...], as_json: bool) -> None:
     """Score answer sheets: CSV or JSON files, or folders of them.
 
-    Give all the sheets each time: a run replaces the one before.
+    Give all the sheets each time: a run replaces the one before. After a live round, give the folder
+    that `veritem live export` wrote.
     """
     project = read_project(find_project())
     if not has_secret(project) and not read_seal(project):
@@ -38,11 +38,19 @@ def command(sheets: tuple[Path, ...], as_json: bool) -> None:
         )
     contest = open_contest(project)
     paper, commitment = contest.opening.paper, contest.commitment
-    collected = collect(sheets, paper, commitment)
+    if paper.rules.live:
+        collected = collect_live(sheets, paper, commitment, project.paper_folder)
+    else:
+        collected = collect(sheets, paper, commitment)
     earlier = stored_pseudonyms(project, commitment)
     pseudonyms = pseudonyms_of(contest.pseudonym_key, collected.candidates, earlier)
     entries = {
-        name: Entry(pseudonym=pseudonyms[name], receipt=candidate.receipt, answers=candidate.answers)
+        name: Entry(
+            pseudonym=pseudonyms[name],
+            receipt=candidate.receipt,
+            answers=candidate.answers,
+            conduct=candidate.conduct,
+        )
         for name, candidate in collected.candidates.items()
     }
     results = results_of(contest.opening, commitment, list(entries.values()), read_errata(project, paper))
@@ -59,7 +67,7 @@ def command(sheets: tuple[Path, ...], as_json: bool) -> None:
     if dropped:
         kept = project.paper_folder / PREVIOUS_FILE
         notes.append(
-            f"No longer in the results: {_listed(dropped)}. The run before this one is kept in {kept}"
+            f"No longer in the results: {listed(dropped)}. The run before this one is kept in {kept}"
         )
     if not contest.sealed:
         notes.append(contest.unsealed_warning)
@@ -86,11 +94,7 @@ def command(sheets: tuple[Path, ...], as_json: bool) -> None:
     if collected.problems:
         lines = list(dict.fromkeys(map(str, collected.problems)))
         if collected.not_scored:
-            lines.append(f"Not scored: {_listed(collected.not_scored)}.")
+            lines.append(f"Not scored: {listed(collected.not_scored)}.")
         if not entries:
             lines.append("Nobody was scored, so the stored results are as they were.")
         raise BadInput("\n".join([*lines, "Mend these, and score all the sheets again."]))
-
-
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(f"`{printable(name):.200}`" for name in names)

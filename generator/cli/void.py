@@ -4,7 +4,7 @@ from generator.contest.contest import open_contest
 from generator.contest.entries import read_entries, stored_pseudonyms, write_private
 from generator.contest.errata import read_errata, void_question
 from generator.contest.score_tables import SCORES_FILE, scores_csv
-from generator.contest.seal import read_seal
+from generator.contest.seal import read_seal, revealed_entry
 from generator.contest.settings import read_project
 from generator.contest.standings import results_of
 from generator.errors import BadInput
@@ -31,6 +31,8 @@ def command(question: str, reason: str) -> None:
     click.echo(
         f"{found.id} is void. Build the site again to publish the erratum and the new scores.", err=True
     )
+    if paper.rules.live and not revealed_entry(project, commitment):
+        click.echo("A sealed site publishes the reason too, so it should not give a question away.", err=True)
     if entries := read_entries(project, commitment):
         results = results_of(contest.opening, commitment, entries, read_errata(project, paper))
         names = {pseudonym: name for name, pseudonym in stored_pseudonyms(project, commitment).items()}

@@ -4,6 +4,7 @@ import json
 from functools import cached_property
 from typing import Literal
 
+from generator.contest.budgets.rules import DebugPoints
 from generator.contest.key import ItemSource, Opening, Truth
 from generator.contest.paper import RANK_LABELS, WITH_CONFIDENCE, YES_OR_NO, Kind, Question
 from generator.contest.programs import programs_of
@@ -16,6 +17,12 @@ from generator.imp.values import Budget, as_imp, call_as_imp
 
 SCORE_DECIMALS = 12  # exact for a confidence of six decimals
 _Verdict = Literal["right", "partly right", "wrong"]
+_REPAIR_NOTES = {True: "A repair passed.", False: "No repair passed.", None: "No repair was judged."}
+
+
+def live_share(points: DebugPoints, breaks: bool, found: bool, repaired: bool) -> float:
+    earned = points.input * breaks + points.line * found + points.repair * repaired
+    return round(earned / (points.input + points.line + points.repair), SCORE_DECIMALS)
 
 
 class Marker:
@@ -24,6 +31,7 @@ class Marker:
     def __init__(self, opening: Opening, question: Question, truth: Truth, void: bool) -> None:
         self.question, self.truth, self.void = question, truth, void
         self._source = opening.sources[question.subject]
+        self._live = opening.paper.rules.live
         self._marks: dict[str, Mark] = {}
 
     def mark(self, answer: Answer | None) -> Mark:
@@ -62,8 +70,13 @@ class Marker:
             breaks, note = self._trial.run(json.dumps(answer.point))
         found = answer.line in (self.truth.lines or {}).get(answer.language or "", ())
         if answer.line is None:
-            return breaks / 2, f"{note} No line was given."
-        return (breaks + found) / 2, f"{note} Line {answer.line} is {'' if found else 'not '}the faulty one."
+            note += " No line was guessed." if self._live else " No line was given."
+        else:
+            note += f" Line {answer.line} is {'' if found else 'not '}the faulty one."
+        if self._live is None:
+            return (breaks + found) / 2, note
+        share = live_share(self._live.points, breaks, found, bool(answer.repaired))
+        return share, f"{note} {_REPAIR_NOTES[answer.repaired]}"
 
     @cached_property
     def _trial(self) -> "_Trial":

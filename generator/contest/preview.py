@@ -1,7 +1,11 @@
 """The paper and its key as text, for the organiser's eyes."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 
+import yaml
+
+from generator.contest.budgets.rules import LiveRules
 from generator.contest.key import Opening, Truth
 from generator.contest.paper import Kind, Question
 from generator.contest.programs import Programs, programs_of
@@ -20,6 +24,12 @@ def supply_text(stocks: Sequence[Stock], settings: PaperSettings) -> str:
     return "\n".join([f"{'kind':<12} {'asked':>5} {'available':>10}", *rows, note])
 
 
+def live_text(rules: LiveRules) -> str:
+    """Under the names that `mkdocs.yml` uses."""
+    settings = yaml.safe_dump(rules.model_dump(), sort_keys=False, default_flow_style=None)
+    return f"It is sat live, under these rules:\n{textwrap.indent(settings.rstrip(), '  ')}"
+
+
 def key_text(opening: Opening) -> str:
     return "\n".join(_key_lines(opening))
 
@@ -36,6 +46,9 @@ def _key_lines(opening: Opening) -> Iterator[str]:
             label = f"{program.label}: " if program.label else ""
             rate = f"differs at {finding.differing:,}" if finding.differing else "equivalent"
             yield f"      {label}{finding.name}{_change(programs_of(source), finding.name)}; {rate}"
+        if question.most_tokens:
+            limits = ", ".join(f"{language} {most}" for language, most in question.most_tokens.items())
+            yield f"      a repair may change this many tokens: {limits}"
 
 
 def _answer(question: Question, truth: Truth) -> str:

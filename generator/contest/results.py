@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from generator.bank.records import Record
+from generator.bank.records import Record, later_field
+from generator.contest.budgets.conduct import Conduct
 from generator.contest.paper import Kind
 from generator.imp.values import Arguments
 
@@ -16,6 +17,9 @@ class Answer(Record):
     point: Arguments | None = None  # `debug`; this or the line may be left out
     language: str | None = None
     line: int | None = None
+    repaired: bool | None = (
+        later_field()
+    )  # live `debug`: whether a submission passed; None if none was judged
 
 
 class Entry(Record):
@@ -24,6 +28,7 @@ class Entry(Record):
     pseudonym: str
     receipt: str | None  # of a sheet from the page; another file's hash could be searched for a name
     answers: dict[str, Answer]  # by question id; one that is missing is unanswered
+    conduct: Conduct | None = later_field()  # on a live paper, the only source of lines and repairs
 
 
 class Erratum(Record):

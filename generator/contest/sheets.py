@@ -8,11 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from generator.contest.answers import read_answer
+from generator.contest.budgets.conduct import Conduct
 from generator.contest.paper import WITH_CONFIDENCE, Paper
 from generator.contest.results import Answer
 from generator.contest.rows import Problem, Row, place, printable
 from generator.contest.sheet_files import parse_sheet, sheet_bytes, sheet_files
 
+KEY_CANDIDATE = "key"  # the name on the sheet that `veritem key` prints
 _LONGEST_NAME = 200
 
 
@@ -21,6 +23,7 @@ class Candidate:
     answers: dict[str, Answer] = field(default_factory=dict)
     places: dict[str, str] = field(default_factory=dict)  # where each question was answered
     receipts: dict[str, str | None] = field(default_factory=dict)  # by file
+    conduct: Conduct | None = None
 
     @property
     def receipt(self) -> str | None:
@@ -43,8 +46,16 @@ def collect(paths: Iterable[Path], paper: Paper, commitment: str) -> Collected:
     problems = collector.problems
     faulty = {problem.candidate for problem in problems if problem.candidate}
     sound = {name: candidate for name, candidate in collector.candidates.items() if name not in faulty}
-    warnings = [*collector.warnings, *_candidate_warnings(sound), *_lookalike_warnings(collector.candidates)]
+    warnings = [
+        *collector.warnings,
+        *_candidate_warnings(sound, paper),
+        *_lookalike_warnings(collector.candidates),
+    ]
     return Collected(sound, sorted(faulty), problems, [printable(f"warning: {w}") for w in warnings])
+
+
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(f"`{printable(name):.200}`" for name in names)
 
 
 class _Collector:
@@ -111,11 +122,14 @@ def _check_name(name: str) -> None:
         raise ValueError(f"the candidate's name `{name}` holds a character that cannot be shown")
 
 
-def _candidate_warnings(candidates: dict[str, Candidate]) -> Iterable[str]:
+def _candidate_warnings(candidates: dict[str, Candidate], paper: Paper) -> Iterable[str]:
+    blank = (
+        "has a blank sheet" if paper.rules.live else "answered nothing, and totals 0"
+    )  # a repair may score
     for name, candidate in candidates.items():
         files = ", ".join(candidate.receipts)
         if not candidate.answers:
-            yield f"{files}: `{name}` answered nothing, and totals 0"
+            yield f"{files}: `{name}` {blank}"
         elif len(candidate.receipts) > 1:
             yield f"`{name}` is in several files, whose answers are joined: {files}"
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from generator.contest.chance import Chance
 from generator.contest.key import Opening
+from generator.contest.live_answers import answers_to_mark
 from generator.contest.marking import Marker
 from generator.contest.paper import Kind
 from generator.contest.parts import Column, column_of, measures_of
@@ -23,7 +24,8 @@ def results_of(
     void = {erratum.question for erratum in errata}
     pairs = zip(opening.paper.questions, opening.truths, strict=True)
     markers = [Marker(opening, question, truth, question.id in void) for question, truth in pairs]
-    marks = [tuple(m.mark(entry.answers.get(m.question.id)) for m in markers) for entry in entries]
+    sheets = (answers_to_mark(opening, entry) for entry in entries)
+    marks = [tuple(m.mark(answers.get(m.question.id)) for m in markers) for answers in sheets]
     columns: dict[Kind, list[Column]] = {}
     for index, marker in enumerate(markers):
         if not marker.void:

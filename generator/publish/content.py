@@ -1,11 +1,12 @@
 """Decides, by the phase, what the site may show. Every build goes through here."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from generator.bank.bank import CheckedBank, check_bank
 from generator.bank.records import ItemRecord
+from generator.contest.budgets.conduct import Conduct
 from generator.contest.contest import Contest, guard_seal, open_contest
 from generator.contest.entries import read_entries
 from generator.contest.errata import read_errata
@@ -28,6 +29,7 @@ class SiteContent:
     errata: tuple[Erratum, ...] = ()
     warnings: tuple[str, ...] = ()
     results: Results | None = None  # once revealed, if any sheets were scored
+    conducts: Mapping[str, Conduct] = field(default_factory=dict)  # likewise, if it was live; by pseudonym
 
     def pages(self) -> dict[str, layout.Content]:
         return item_pages(self.items) | self._contest_pages()
@@ -36,7 +38,9 @@ class SiteContent:
         if self.contest is None:
             return practice_pages()
         if self.phase is Phase.REVEALED:
-            return revealed_pages(self.contest.opening, self.contest.opening_bytes, self.errata, self.results)
+            return revealed_pages(
+                self.contest.opening, self.contest.opening_bytes, self.errata, self.results, self.conducts
+            )
         return sealed_pages(self.contest.opening.paper, self.contest.commitment, self.errata)
 
 
@@ -54,9 +58,11 @@ def site_content(project: Project) -> SiteContent:
     contest = open_contest(project, sealing=True)
     errata, items, warnings = read_errata(project, contest.opening.paper), bank.practice, contest.warnings
     results, used = None, {source.name for source in contest.opening.sources}
+    conducts: dict[str, Conduct] = {}
     if project.phase is Phase.REVEALED:
         if (entries := read_entries(project, contest.commitment)) is not None:
             results = results_of(contest.opening, contest.commitment, entries, errata)
+            conducts = {entry.pseudonym: entry.conduct for entry in entries if entry.conduct}
         # Items that the paper did not use stay secret, for a later one.
         shown = (*items, *(item.record for item in bank.contest if item.record.name in used))
         items = tuple(sorted(shown, key=lambda record: record.name))
@@ -74,7 +80,7 @@ def site_content(project: Project) -> SiteContent:
             f"warning: the key of `{project.paper.name}` was in an earlier build; if that was published, "
             "give `paper.name` a new value",
         )
-    return SiteContent(project.phase, bank, items, contest, errata, warnings, results)
+    return SiteContent(project.phase, bank, items, contest, errata, warnings, results, conducts)
 
 
 def require_public(files: Iterable[Path], project: Project) -> None:

@@ -9,6 +9,8 @@ from generator.contest.appeal.emitted import listings_of
 from generator.contest.appeal.report import Report
 from generator.contest.appeal.specs import admitted_spec, printed_fields, printed_tests
 from generator.contest.assembly import faulty_lines, order_of
+from generator.contest.budgets.difference import most_tokens
+from generator.contest.budgets.rules import LiveRules
 from generator.contest.key import Finding, Opening, Truth
 from generator.contest.paper import RANK_LABELS, Kind, Program, Question, Subject, Text
 from generator.contest.programs import Programs, programs_of
@@ -40,9 +42,17 @@ def require_whole(opening: Opening) -> None:
             len(question.programs) == len(truth.findings) == _PROGRAMS_SHOWN.get(question.kind, 1)
             for question, truth in zip(paper.questions, opening.truths, strict=True)
         )
+        and (paper.rules.version == 2) == (paper.rules.live is not None)
+        and all(_has_its_limits(question, paper.rules.live) for question in paper.questions)
     )
     if not whole:
         raise BadInput("the key does not fit its own paper")
+
+
+def _has_its_limits(question: Question, live: LiveRules | None) -> bool:
+    if live is None or question.kind is not Kind.DEBUG:
+        return question.most_tokens is None
+    return set(question.most_tokens or ()) == {text.language for text in question.programs[0].texts}
 
 
 def decide_question(opening: Opening, index: int, report: Report) -> str:
@@ -57,6 +67,8 @@ def decide_question(opening: Opening, index: int, report: Report) -> str:
         for field in ("differing", "witness", "evidence"):
             check.verdict(f"{found.name}, {field}", getattr(published, field), getattr(found, field))
     answer = check.answer([finding.differing for finding in findings], points)
+    if opening.paper.rules.live and question.kind is Kind.DEBUG:
+        check.size_limits(opening.paper.rules.live)
     counts = (
         f"{f'program {shown.label}'.strip()} differs at {finding.differing:,} of {points:,} points"
         + (f", as at {finding.evidence.call}" if finding.evidence else "")
@@ -130,6 +142,13 @@ class _Check:
             self.verdict("band", Band.DEBUG, band_of(counts[0], points))
             return self._faulty_lines()
         return self._yes_or_no((counts[0] > 0) == (kind is Kind.DETECT))
+
+    def size_limits(self, rules: LiveRules) -> None:
+        shown = _as_shown(self.rivals[0], "")
+        pairs = zip(shown.texts, listings_of(self.programs.spec.program), strict=True)
+        limits = {text.language: most_tokens(text, reference.code, rules) for text, reference in pairs}
+        compare = self.verdict if self.question.programs[0] == shown else self.text
+        compare("a repair's limit of tokens", self.question.most_tokens, limits)
 
     def _yes_or_no(self, yes: bool) -> str:
         self.verdict("the answer `yes`", self.truth.yes, yes)

@@ -1,15 +1,21 @@
-"""Computes the published scores again, from the answers that they hold."""
+"""Computes the published scores again, from the answers that they hold and a live round's conducts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from generator.contest.appeal.report import Report
+from generator.contest.budgets.conduct import Conduct
 from generator.contest.key import Opening
 from generator.contest.results import Entry, Erratum, Results
 from generator.contest.standings import results_of
 
 
 def scored_again(
-    results: Results, opening: Opening, commitment: str, errata: Sequence[Erratum], report: Report
+    results: Results,
+    opening: Opening,
+    commitment: str,
+    errata: Sequence[Erratum],
+    conducts: Mapping[str, Conduct],
+    report: Report,
 ) -> Results:
     """The results as they should be. Raises BadInput for an answer that no sheet could hold."""
     entries = {
@@ -17,6 +23,7 @@ def scored_again(
             pseudonym=standing.pseudonym,
             receipt=standing.receipt,
             answers={mark.question: mark.answer for mark in standing.marks if mark.answer},
+            conduct=conducts.get(standing.pseudonym),
         )
         for standing in results.standings
     }
@@ -32,4 +39,8 @@ def scored_again(
         report.verdict(f"{name}, marks", len(published.marks), len(standing.marks))
         for old, new in zip(published.marks, standing.marks, strict=False):
             report.verdict(f"{name}, {new.question}", (old.verdict, old.score), (new.verdict, new.score))
+            if old.answer != new.answer:  # only a live round's record overrides an answer
+                report.faults.append(
+                    f"{name}, {new.question}: its line or repair is not that of the round's record"
+                )
     return found

@@ -8,9 +8,10 @@ from mkdocs.structure.files import File
 from pydantic import BaseModel
 
 from generator.contest.appeal.report import Report
-from generator.contest.appeal.sites import Site
-from generator.errors import BadInput
+from generator.contest.appeal.sites import Site, printable
+from generator.errors import BadInput, CheckFailed, CouldNotCheck
 from generator.publish import layout
+from generator.publish.contest import paths
 from generator.publish.links import Download, with_links
 from generator.publish.manifest import MANIFEST, Manifest, digest
 from generator.stored import parse_stored
@@ -26,6 +27,19 @@ _BEFORE = re.compile(
 _AFTER = re.compile(
     r'\s*(<form class="md-feedback" name="feedback" hidden>((?!</form).)*</form>\s*)?</article>', re.DOTALL
 )
+
+
+def read_manifest(site: Site) -> Manifest:
+    data = site.read(MANIFEST)
+    if data is None:
+        if any(site.read(path) is not None for path in ("assets/repeat.js", paths.PAPER)):
+            raise CheckFailed(f"{MANIFEST}: is missing from the site")
+        raise BadInput(f"There is no {MANIFEST} here; give the root of a site that Veritem built.")
+    try:
+        return parse_stored(data, MANIFEST, Manifest)
+    except BadInput as error:
+        newer = str(error).startswith(f"{MANIFEST}: has format version")
+        raise (CouldNotCheck if newer else CheckFailed)(printable(str(error))) from None
 
 
 class SiteFiles:

@@ -10,25 +10,29 @@ from typing import Literal
 
 from generator import __version__
 from generator.bank.records import ItemRecord, Record
+from generator.contest.appeal.conducts import breaches
 from generator.contest.appeal.items import decided_again, question_in_words
 from generator.contest.appeal.questions import decide_question, require_whole
 from generator.contest.appeal.report import Report
 from generator.contest.appeal.scores import scored_again
 from generator.contest.appeal.sites import Site, printable
+from generator.contest.budgets.conduct import Conduct
 from generator.contest.key import Opening, commitment_to
+from generator.contest.notice import Notice, notice_of
 from generator.contest.paper import Paper
 from generator.contest.results import Erratum, Results
 from generator.contest.settings import Phase
-from generator.errors import BadInput, CheckFailed, CouldNotCheck
+from generator.errors import BadInput, CheckFailed
 from generator.publish import layout
-from generator.publish.appeal.files import SiteFiles
+from generator.publish.appeal.files import SiteFiles, read_manifest
 from generator.publish.audit_page import audit_files
 from generator.publish.contest import paths
-from generator.publish.contest.pages import practice_pages, revealed_pages, sealed_pages
+from generator.publish.contest.pages import notice_pages, practice_pages, revealed_pages, sealed_pages
 from generator.publish.manifest import MANIFEST, Manifest
 from generator.publish.pages import item_index, pages_of_item
 from generator.publish.wording import counted
-from generator.stored import parse_stored
+
+_TOO_EARLY = {Phase.PRACTICE: (paths.PAPER, paths.NOTICE), Phase.SEALED: (paths.OPENING,), Phase.REVEALED: ()}
 
 
 class _Errata(Record):
@@ -42,11 +46,12 @@ class Heard:
     commitment: str | None
     still_sealed: bool  # the appeal was about a paper whose key is not out
     files: int  # how many were made again and compared
+    repairs: int  # how many submissions' verdicts were taken on trust
 
 
 def hear(site: Site, question: str | None, noted: str | None) -> Heard:
     """`noted` is the commitment that the appellant wrote down."""
-    manifest = _manifest(site)
+    manifest = read_manifest(site)
     hearing = _Hearing(site, manifest)
     if noted:
         hearing.report.verdict("the commitment", manifest.commitment or "none", noted)
@@ -60,26 +65,14 @@ def hear(site: Site, question: str | None, noted: str | None) -> Heard:
         hearing.one_question(question)
     hearing.files.compare(layout.theme_scripts())
     sealed = manifest.phase is Phase.SEALED and not about_an_item
-    return Heard(hearing.report, manifest.commitment, sealed, len(hearing.files.compared))
-
-
-def _manifest(site: Site) -> Manifest:
-    data = site.read(MANIFEST)
-    if data is None:
-        if any(site.read(path) is not None for path in ("assets/repeat.js", paths.PAPER)):
-            raise CheckFailed(f"{MANIFEST}: is missing from the site")
-        raise BadInput(f"There is no {MANIFEST} here; give the root of a site that Veritem built.")
-    try:
-        return parse_stored(data, MANIFEST, Manifest)
-    except BadInput as error:
-        newer = str(error).startswith(f"{MANIFEST}: has format version")
-        raise (CouldNotCheck if newer else CheckFailed)(printable(str(error))) from None
+    return Heard(hearing.report, manifest.commitment, sealed, len(hearing.files.compared), hearing.repairs)
 
 
 class _Hearing:
     def __init__(self, site: Site, manifest: Manifest) -> None:
         self.manifest, self.report = manifest, Report()
         self.files = SiteFiles(site, manifest, self.report)
+        self.repairs = 0
 
     def whole_site(self) -> None:
         opening = self._contest(None)
@@ -142,11 +135,15 @@ class _Hearing:
 
     def _contest(self, typed: str | None) -> Opening | None:
         phase, commitment = self.manifest.phase, self.manifest.commitment
-        too_early = {Phase.PRACTICE: paths.PAPER, Phase.SEALED: paths.OPENING}.get(phase)
-        if (commitment is None) != (phase is Phase.PRACTICE) or (too_early and self.files.exists(too_early)):
+        if (commitment is None) != (phase is Phase.PRACTICE) or any(
+            map(self.files.exists, _TOO_EARLY[phase])
+        ):
             self.report.faults.append(f"{MANIFEST}: says that the phase is `{phase}`, and the site's is not")
         if phase is Phase.PRACTICE or commitment is None:
             self._compare("the contest", practice_pages)
+            return None
+        if phase is Phase.SEALED and self.files.exists(paths.NOTICE):
+            self._sealed_notice(commitment)
             return None
         paper, listed = self.files.record(paths.PAPER, Paper), self.files.record(paths.ERRATA, _Errata)
         opening = self._opening() if phase is Phase.REVEALED else None
@@ -161,9 +158,21 @@ class _Hearing:
         if phase is Phase.SEALED:
             self._compare("the contest", lambda: sealed_pages(paper, commitment, listed.errata))
         elif opening:
+            if paper.rules.live and (notice := self.files.record(paths.NOTICE, Notice)):
+                for field, value in notice_of(paper, commitment, listed.errata):
+                    self.report.verdict(f"{paths.NOTICE}, {field}", getattr(notice, field), value)
             self._key(opening, listed.errata, asked)
             self._scores(opening, listed.errata)
         return opening
+
+    def _sealed_notice(self, commitment: str) -> None:
+        if self.files.exists(paths.PAPER):
+            self.report.faults.append(f"{paths.PAPER}: publishes a live paper before its reveal")
+        notice, listed = self.files.record(paths.NOTICE, Notice), self.files.record(paths.ERRATA, _Errata)
+        if notice and listed:
+            self.report.verdict(f"{paths.NOTICE}, commitment", notice.commitment, commitment)
+            self.report.verdict(f"{paths.NOTICE}, void", sum(notice.void.values()), len(listed.errata))
+            self._compare("the contest", lambda: notice_pages(notice, listed.errata))
 
     def _asked(self, paper: Paper, typed: str | None) -> str | None:
         try:
@@ -201,13 +210,33 @@ class _Hearing:
     def _scores(self, opening: Opening, errata: tuple[Erratum, ...]) -> None:
         data, results = self.files.read(paths.OPENING), None
         assert data is not None, "it was read as a record"
+        conducts: dict[str, Conduct] = {}
         with self._unusable(paths.RESULTS, self.manifest.tool_version):
             if self.files.exists(paths.RESULTS) and (published := self.files.record(paths.RESULTS, Results)):
-                results = scored_again(published, opening, commitment_to(data), errata, self.report)
+                conducts = self._conducts(opening, published)
+                results = scored_again(published, opening, commitment_to(data), errata, conducts, self.report)
                 self.report.found.append(
                     f"scores: computed for {counted(len(results.standings), 'candidate')}"
                 )
-        self._compare("the contest", lambda: revealed_pages(opening, data, errata, results))
+        self._compare("the contest", lambda: revealed_pages(opening, data, errata, results, conducts))
+
+    def _conducts(self, opening: Opening, results: Results) -> dict[str, Conduct]:
+        """By pseudonym. One who was scored from a sheet alone has none."""
+        if (rules := opening.paper.rules.live) is None:
+            return {}
+        conducts = {}
+        for standing in results.standings:
+            path = paths.conduct(standing.pseudonym)
+            if self.files.exists(path) and (conduct := self.files.record(path, Conduct)):
+                conducts[standing.pseudonym] = conduct
+                self.report.faults += [f"{path}: {breach}" for breach in breaches(opening, conduct)]
+        self.repairs = sum(len(conduct.submissions) for conduct in conducts.values())
+        longer = sum(conduct.closed_at > rules.length for conduct in conducts.values())
+        self.report.found.append(
+            f"budgets: replayed for {counted(len(conducts), 'candidate')}, of whom {longer:,} had extra time; "
+            f"measured {counted(self.repairs, 'submission')}"
+        )
+        return conducts
 
     def _compare(self, what: str, make: Callable[[], Mapping[str, layout.Content]]) -> None:
         with self._unusable(f"the pages of {what}", self.manifest.tool_version):

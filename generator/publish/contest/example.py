@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from generator.contest.budgets.rules import DebugPoints, LiveRules
+from generator.contest.marking import live_share
 from generator.contest.paper import RANK_LABELS, Kind
 from generator.contest.scoring import brier_skill, d_prime, spearman
 from generator.publish.contest.kinds import WORDS, figure, percent
@@ -20,13 +22,15 @@ def stakes() -> list[dict[str, str]]:
     ]
 
 
-def worked_example(worth: Mapping[Kind, float]) -> dict[str, object]:
+def worked_example(worth: Mapping[Kind, float], live: LiveRules | None = None) -> dict[str, object]:
     parts = {
         Kind.PREDICT: _forecasts((0.9, True), (0.8, True), (0.6, False)),
         Kind.EQUIVALENCE: _forecasts((1.0, True), (0.7, True), (0.7, False)),
         Kind.DETECT: _flags(hits=3, false_alarms=1, each=4),
         Kind.RANK: _order("BACD"),
-        Kind.DEBUG: ("A failing input, but the wrong line", "one half of two", 1 / 2),
+        Kind.DEBUG: _repair(live.points)
+        if live
+        else ("A failing input, but the wrong line", "one half of two", 1 / 2),
     }
     rows = [
         {
@@ -52,6 +56,12 @@ def _flags(hits: int, false_alarms: int, each: int) -> tuple[str, str, float]:
     got, perfect = d_prime(hits, each - hits, false_alarms, each - false_alarms), d_prime(each, 0, 0, each)
     told = f"Flags {hits} of {each} defective programs, and {false_alarms} of {each} clean ones"
     return told, f"d-prime {figure(got, 3)}, over a perfect sheet's {figure(perfect, 3)}", got / perfect
+
+
+def _repair(points: DebugPoints) -> tuple[str, str, float]:
+    working = f"{points.input} + {points.repair}, out of {points.input + points.line + points.repair}"
+    share = live_share(points, breaks=True, found=False, repaired=True)
+    return "A failing input and a repair that passed, but the wrong line", working, share
 
 
 def _order(given: str) -> tuple[str, str, float]:

@@ -2,31 +2,36 @@
 
 from collections.abc import Sequence
 
-from generator.contest.paper import WITH_CONFIDENCE, Paper
+from generator.contest.notice import Notice
+from generator.contest.paper import WITH_CONFIDENCE
 from generator.contest.results import Erratum
 from generator.publish import layout
 from generator.publish.contest import paths
+from generator.publish.contest.budgets import duration
 from generator.publish.contest.example import stakes, worked_example
-from generator.publish.contest.kinds import WORDS, counts, figure, worth
+from generator.publish.contest.kinds import LIVE_WORDS, WORDS, figure, worth
 from generator.publish.templating import render
 from generator.publish.wording import counted
 
 
-def index_page(paper: Paper, commitment: str, errata: Sequence[Erratum], revealed: bool) -> layout.HtmlPage:
-    asked, points = counts(paper, errata), worth(paper, errata)
+def index_page(notice: Notice, errata: Sequence[Erratum], revealed: bool) -> layout.HtmlPage:
+    asked, points, live = notice.counting, worth(notice), notice.rules.live
+    words = LIVE_WORDS if live else WORDS
     html = render(
         "contest/index.html",
         paths=paths,
-        paper=paper,
-        commitment=commitment,
+        notice=notice,
         errata=errata,
         revealed=revealed,
+        live=live,
+        length=duration(live.length) if live else "",
+        refill=duration(live.refill) if live else "",
         questions=counted(sum(asked.values()), "question"),
-        kinds=[{"words": WORDS[kind], "count": asked[kind], "worth": figure(points[kind])} for kind in asked],
+        kinds=[{"words": words[kind], "count": asked[kind], "worth": figure(points[kind])} for kind in asked],
         stakes=stakes() if any(kind in WITH_CONFIDENCE for kind in asked) else [],
-        example=worked_example(points),
+        example=worked_example(points, live),
     )
-    return layout.HtmlPage(paper.title, html)
+    return layout.HtmlPage(notice.title, html)
 
 
 def waiting_page(title: str, reason: str) -> layout.HtmlPage:

@@ -9,6 +9,7 @@ from generator.contest.paper import Kind, Program, Question
 from generator.contest.results import Erratum
 from generator.publish import layout
 from generator.publish.contest import paths
+from generator.publish.contest.budgets import size_limits
 from generator.publish.contest.kinds import WORDS, jumps
 from generator.publish.repeat import question_appeal
 from generator.publish.templating import render
@@ -52,6 +53,7 @@ def _answer(
         "audit": f"items/{source.name}/audit.md",
         "findings": [_finding(program, finding, source, subject.domain.points) for program, finding in pairs],
         "lines": _faulty_lines(question.programs[0], truth) if question.kind is Kind.DEBUG else [],
+        "limits": size_limits(question),
         "appeal": appeal,
     }
 

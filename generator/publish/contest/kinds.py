@@ -1,11 +1,10 @@
 """How the pages name, count and weigh a paper's questions, and write their figures."""
 
-from collections import Counter
-from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import dataclass, replace
 
+from generator.contest.notice import Notice
 from generator.contest.paper import Kind, Paper
-from generator.contest.results import Erratum
 
 
 @dataclass(frozen=True)
@@ -42,18 +41,16 @@ WORDS = {
     Kind.RANK: Words("Rank", "Order four programs, from the most ready to the least.", "mean rho"),
     Kind.DEBUG: Words("Debug", "Give an input on which a program fails, and the faulty line.", "mean share"),
 }
+LIVE_WORDS = WORDS | {
+    Kind.DEBUG: replace(
+        WORDS[Kind.DEBUG], task="Give a failing input, guess the faulty line, and repair the program."
+    )
+}
 
 
-def counts(paper: Paper, errata: Sequence[Erratum]) -> dict[Kind, int]:
-    """Of the questions that count."""
-    void = {erratum.question for erratum in errata}
-    counted = Counter(question.kind for question in paper.questions if question.id not in void)
-    return {kind: counted[kind] for kind in Kind if counted[kind]}
-
-
-def worth(paper: Paper, errata: Sequence[Erratum]) -> dict[Kind, float]:
+def worth(notice: Notice) -> dict[Kind, float]:
     """The points that a perfect sheet gets for each kind."""
-    weights = {kind: paper.rules.weights[kind] for kind in counts(paper, errata)}
+    weights = {kind: notice.rules.weights[kind] for kind in notice.counting}
     return {kind: 100 * weight / sum(weights.values()) for kind, weight in weights.items()}
 
 

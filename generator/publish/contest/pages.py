@@ -1,11 +1,14 @@
 """Every file that the site holds about the contest, by phase. Pure: an appeal makes them again and compares."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from generator.bank.records import Record
+from generator.contest.budgets.conduct import Conduct
 from generator.contest.csv_sheets import csv_sheet
 from generator.contest.key import Opening, commitment_to
+from generator.contest.notice import Notice, notice_of
 from generator.contest.paper import Paper
 from generator.contest.results import Erratum, Results
 from generator.publish import layout
@@ -17,6 +20,7 @@ from generator.publish.contest.questions_page import questions_page
 from generator.publish.contest.reports import reports
 
 _ASSETS = Path(__file__).parents[1] / "assets" / "contest"
+_CONDUCT_STYLE = _ASSETS.parent / "conduct.css"
 
 
 def practice_pages() -> dict[str, layout.Content]:
@@ -25,33 +29,62 @@ def practice_pages() -> dict[str, layout.Content]:
 
 def sealed_pages(paper: Paper, commitment: str, errata: Sequence[Erratum]) -> dict[str, layout.Content]:
     """It is not given the opening, so it cannot leak it."""
+    if paper.rules.live:
+        return notice_pages(notice_of(paper, commitment, errata), errata)
     pages = _paper_pages(paper, commitment, errata, revealed=False)
     return pages | {paths.BLANK_SHEET: csv_sheet(paper, {"": {}}).encode()}
 
 
+def notice_pages(notice: Notice, errata: Sequence[Erratum]) -> dict[str, layout.Content]:
+    """The sealed site of a live paper. It is not given the questions, so it cannot leak them."""
+    return _front_pages(notice, errata, revealed=False) | _assets([_ASSETS / "contest.css"])
+
+
 def revealed_pages(
-    opening: Opening, opening_bytes: bytes, errata: Sequence[Erratum], results: Results | None
+    opening: Opening,
+    opening_bytes: bytes,
+    errata: Sequence[Erratum],
+    results: Results | None,
+    conducts: Mapping[str, Conduct] | None = None,
 ) -> dict[str, layout.Content]:
+    """`conducts` is by pseudonym."""
     pages = _paper_pages(opening.paper, commitment_to(opening_bytes), errata, revealed=True)
     pages |= {paths.OPENING: opening_bytes, **key_pages(opening, errata)}
     if results is None:
         return pages | {paths.LEADERBOARD: waiting_page("Leaderboard", "No sheets have been scored yet.")}
+    if conducts:
+        pages |= {paths.conduct(name): _as_json(conduct) for name, conduct in conducts.items()}
+        pages |= _assets([_CONDUCT_STYLE])
     return pages | {
-        paths.RESULTS: results.model_dump_json().encode() + b"\n",
+        paths.RESULTS: _as_json(results),
         paths.LEADERBOARD: leaderboard_page(opening.paper, results),
-        **reports(opening, results),
+        **reports(opening, results, conducts or {}),
     }
 
 
 def _paper_pages(
     paper: Paper, commitment: str, errata: Sequence[Erratum], revealed: bool
 ) -> dict[str, layout.Content]:
-    listed = {"format_version": 1, "errata": [erratum.model_dump() for erratum in errata]}
-    assets = sorted([*_ASSETS.glob("*.css"), *_ASSETS.glob("*.js")])
     return {
-        paths.INDEX: index_page(paper, commitment, errata, revealed),
+        **_front_pages(notice_of(paper, commitment, errata), errata, revealed),
         paths.QUESTIONS: questions_page(paper, commitment, errata, revealed),
-        paths.PAPER: paper.model_dump_json().encode() + b"\n",
-        paths.ERRATA: json.dumps(listed).encode() + b"\n",
-        **{paths.asset(file.name): file.read_bytes() for file in assets},
+        paths.PAPER: _as_json(paper),
+        **_assets(sorted([*_ASSETS.glob("*.css"), *_ASSETS.glob("*.js")])),
     }
+
+
+def _front_pages(notice: Notice, errata: Sequence[Erratum], revealed: bool) -> dict[str, layout.Content]:
+    listed = {"format_version": 1, "errata": [erratum.model_dump() for erratum in errata]}
+    return {
+        paths.INDEX: index_page(notice, errata, revealed),
+        paths.ERRATA: json.dumps(listed).encode() + b"\n",
+        **({paths.NOTICE: _as_json(notice)} if notice.rules.live else {}),
+    }
+
+
+def _assets(files: Iterable[Path]) -> dict[str, layout.Content]:
+    return {paths.asset(file.name): file.read_bytes() for file in files}
+
+
+def _as_json(record: Record) -> bytes:
+    return record.model_dump_json().encode() + b"\n"

@@ -11,6 +11,7 @@ LEADERBOARD = "contest/leaderboard/index.md"
 SEALED_MENU = (("Overview", INDEX), ("Questions", QUESTIONS))
 REVEALED_MENU = (*SEALED_MENU, ("Key", KEY), ("Leaderboard", LEADERBOARD))
 
+NOTICE = "contest/notice.json"
 PAPER = "contest/paper.json"
 ERRATA = "contest/errata.json"
 OPENING = "contest/opening.json"
@@ -23,6 +24,13 @@ def asset(name: str) -> str:
 
 
 def report(pseudonym: str) -> str:
+    return f"contest/reports/{_safe(pseudonym)}.html"
+
+
+def conduct(pseudonym: str) -> str:
+    return f"contest/live/{_safe(pseudonym)}.json"
+
+
+def _safe(pseudonym: str) -> str:
     # An appeal passes in the pseudonyms of a site that it does not trust, and one must not name another path.
-    safe = "".join(c if c.isascii() and (c.isalnum() or c == "-") else f"_{ord(c):x}_" for c in pseudonym)
-    return f"contest/reports/{safe}.html"
+    return "".join(c if c.isascii() and (c.isalnum() or c == "-") else f"_{ord(c):x}_" for c in pseudonym)

@@ -8,6 +8,7 @@ from generator.publish import layout
 from generator.publish.brief import brief_as_html
 from generator.publish.changes import changed_lines
 from generator.publish.contest import paths
+from generator.publish.contest.budgets import size_limits
 from generator.publish.contest.kinds import WORDS, jumps
 from generator.publish.highlight import highlight
 from generator.publish.repeat import domain_check_data
@@ -54,6 +55,7 @@ def _question(question: Question, subject: Subject, void: str | None) -> dict[st
         "question": question,
         "words": WORDS[question.kind],
         "void": void,
+        "limits": size_limits(question),
         "with_confidence": question.kind in WITH_CONFIDENCE,
         "programs": [
             {"label": program.label, "group": question.id + program.label, "panels": _panels(program)}

@@ -4,24 +4,33 @@ Reports are whole HTML files that MkDocs only copies. Thousands of themed pages 
 these stay out of the menu, the search and the sitemap.
 """
 
+from collections.abc import Mapping
+
 from generator.contest.answers import answer_text, perfect_answers
+from generator.contest.budgets.conduct import Conduct
 from generator.contest.key import Opening
+from generator.contest.notice import notice_of
 from generator.contest.paper import Kind, Question
 from generator.contest.results import Answer, Mark, Results, Standing
 from generator.publish.contest import paths
+from generator.publish.contest.budgets import conduct_shown
 from generator.publish.contest.calibration import FRAME, groups_of
 from generator.publish.contest.kinds import WORDS, figure, percent, rank_range, worth
 from generator.publish.templating import render
 
 
-def reports(opening: Opening, results: Results) -> dict[str, bytes]:
-    paper, key, points = opening.paper, perfect_answers(opening), worth(opening.paper, results.errata)
+def reports(opening: Opening, results: Results, conducts: Mapping[str, Conduct]) -> dict[str, bytes]:
+    paper, key, live = opening.paper, perfect_answers(opening), opening.paper.rules.live
+    points = worth(notice_of(paper, results.commitment, results.errata))
 
     def report(standing: Standing) -> str:
+        name, conduct = standing.pseudonym, conducts.get(standing.pseudonym)
         return render(
             "contest/report.html",
             paper=paper,
             standing=standing,
+            conduct=conduct_shown(opening, live, name, conduct) if live and conduct else None,
+            conduct_file=f"../../{paths.conduct(name)}",
             figures=[
                 ("Total, out of 100", figure(standing.total, 2)),
                 (f"Rank, of {len(results.standings):,}", f"{standing.rank:,}"),

@@ -1,0 +1,44 @@
+"""On a live paper, a `debug` answer's line and repair come from the candidate's conduct alone."""
+
+from collections.abc import Mapping
+
+from generator.contest.budgets.conduct import Act, Conduct, Verdict
+from generator.contest.key import Opening, Truth
+from generator.contest.paper import Kind
+from generator.contest.results import Answer, Entry
+
+_NOTHING_DONE = Conduct(closed_at=0, submissions=(), log=())
+
+
+def answers_to_mark(opening: Opening, entry: Entry) -> Mapping[str, Answer]:
+    rules = opening.paper.rules.live
+    if rules is None:
+        return entry.answers
+    answers = dict(entry.answers)
+    for question, truth in zip(opening.paper.questions, opening.truths, strict=True):
+        if question.kind is Kind.DEBUG:
+            written = answers.pop(question.id, Answer())
+            answer = _debug_answer(written, truth, entry.conduct or _NOTHING_DONE, rules.line_guesses)
+            if answer != Answer():
+                answers[question.id] = answer
+    return answers
+
+
+def without_lines(answers: Mapping[str, Answer]) -> dict[str, Answer]:
+    """What a sheet may say on a live paper."""
+    kept = {name: a.model_copy(update={"language": None, "line": None}) for name, a in answers.items()}
+    return {name: answer for name, answer in kept.items() if answer != Answer()}
+
+
+def _debug_answer(written: Answer, truth: Truth, conduct: Conduct, allowed: int) -> Answer:
+    """Its line is the first right guess, or else the last guess."""
+    guesses = [s for s in conduct.log if s.act is Act.LINE_GUESS and s.question == truth.question][:allowed]
+    right = (guess for guess in guesses if guess.line in (truth.lines or {}).get(guess.language, ()))
+    guess = next(right, guesses[-1] if guesses else None)
+    verdicts = {s.verdict for s in conduct.submissions if s.question == truth.question} - {Verdict.REFUNDED}
+    return Answer(
+        point=written.point,
+        language=guess.language if guess else None,
+        line=guess.line if guess else None,
+        repaired=Verdict.PASSED in verdicts if verdicts else None,
+    )

@@ -1,0 +1,60 @@
+"""Pairs the sheets of a live paper with the conduct that `veritem live export` recorded."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from generator.contest.budgets.conduct import Conduct
+from generator.contest.budgets.exported import EXPORT_FOLDER, SHEETS_FOLDER, read_conducts
+from generator.contest.live_answers import without_lines
+from generator.contest.paper import Kind, Paper
+from generator.contest.rows import printable, tidy
+from generator.contest.sheets import KEY_CANDIDATE, Collected, collect, listed
+from generator.errors import BadInput
+
+_LACKS = "no points for a line or a repair"
+
+
+def collect_live(paths: Iterable[Path], paper: Paper, commitment: str, paper_folder: Path) -> Collected:
+    export = paper_folder / EXPORT_FOLDER
+    conducts = _by_sheet_name(export, commitment)
+    sheets = [export / SHEETS_FOLDER if path.resolve() == export.resolve() else path for path in paths]
+    collected = collect(sheets, paper, commitment)
+    if conducts is None and {*collected.candidates, *collected.not_scored} != {KEY_CANDIDATE}:
+        raise BadInput(
+            f"The paper `{paper.name}` is live, so its line guesses and repairs come from the round's own record, "
+            f"and {export} holds none. Run `veritem live export`, then `veritem score {export}`."
+        )
+    candidates = {
+        name: replace(found, answers=without_lines(found.answers), conduct=(conducts or {}).get(name))
+        for name, found in collected.candidates.items()
+    }
+    warnings = (f"warning: {warning}" for warning in _warnings(collected, conducts, paper))
+    return replace(collected, candidates=candidates, warnings=[*collected.warnings, *warnings])
+
+
+def _by_sheet_name(export: Path, commitment: str) -> dict[str, Conduct] | None:
+    conducts = read_conducts(export, commitment)
+    if conducts is None:
+        return None
+    found: dict[str, Conduct] = {}
+    for name, conduct in conducts.items():
+        if found.setdefault(tidy(name), conduct) is not conduct:
+            raise BadInput(f"{export}: has two candidates whose names both read `{printable(tidy(name))}`")
+    return found
+
+
+def _warnings(collected: Collected, conducts: Mapping[str, Conduct] | None, paper: Paper) -> Iterator[str]:
+    scored = collected.candidates
+    if lines := [
+        name for name, found in scored.items() if any(a.line is not None for a in found.answers.values())
+    ]:
+        yield f"only a line guessed in the live round counts; ignored the lines in the sheets of {listed(lines)}"
+    if conducts is None:
+        if any(question.kind is Kind.DEBUG for question in paper.questions):
+            yield f"no live round was exported, so this rehearsal has {_LACKS}, and cannot total 100"
+        return
+    if absent := sorted(scored.keys() - conducts.keys()):
+        yield f"not in the live round's export, so scored with {_LACKS}: {listed(absent)}"
+    if unscored := sorted(conducts.keys() - scored.keys() - set(collected.not_scored)):
+        yield f"in the live round's export, but with no sheet here, so not scored: {listed(unscored)}"
