@@ -58,7 +58,8 @@
 
   async function readFault(form) {
     const typed = form.elements.input.value;
-    const checks = { input: await checkInput(form.elements.input), line: checkLine(form) };
+    const checks = { input: await checkInput(form.elements.input) };
+    if (form.elements.line) checks.line = checkLine(form); // a live round asks for it apart
     if (typed !== form.elements.input.value) return readFault(form); // typed over while it was checked
     for (const [name, { ok, message }] of Object.entries(checks)) {
       show(form, name, message, ok);
@@ -89,7 +90,7 @@
       this.form = form;
       this.id = form.dataset.question;
       this.kind = form.dataset.kind;
-      if (this.kind === "debug") followOpenTab(form);
+      if (form.elements.line) followOpenTab(form);
     }
 
     /** The fields to keep, after an edit of `target`. */
@@ -106,9 +107,14 @@
       }
     }
 
-    async read() {
+    async given() {
       const reader = { rank: readOrder, debug: readFault }[this.kind] ?? readYesOrNo;
       const { answer = "", confidence = null, problem = "" } = await reader(this.form);
+      return { answer, confidence, problem };
+    }
+
+    async read() {
+      const { answer, confidence, problem } = await this.given();
       const state = problem ? "unfinished" : answer ? "answered" : "unanswered";
       const words = { unfinished: `Unfinished: ${problem}`, answered: "Answered", unanswered: "Not answered" };
       show(this.form, "state", words[state], problem ? false : answer ? true : "");
@@ -116,5 +122,5 @@
     }
   }
 
-  (window.VeritemContest ??= {}).Control = Control;
+  Object.assign((window.VeritemContest ??= {}), { Control, checkLine, show });
 })();
