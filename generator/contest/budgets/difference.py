@@ -19,7 +19,7 @@ class Repair:
 
 def measure(shown: Text, submitted: str) -> Repair:
     """A candidate may send the program alone, or the whole file with its helpers."""
-    plain = submitted.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    plain = submitted.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     code = without_comments(plain, shown.language)
     tokens = tokens_of(code, shown.language)
     alone, whole = (

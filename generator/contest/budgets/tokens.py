@@ -29,7 +29,7 @@ _ONE_LINE = (_quoted('"', r"\n"), _quoted("'", r"\n"))
 _LEXERS = {
     "python": _lexer(r"#[^\n]*", _quoted('"""'), _quoted("'''"), *_ONE_LINE),
     "typescript": _lexer(rf"//[^\n]*|{_BLOCK_COMMENT}", _quoted("`"), *_ONE_LINE),
-    "rust": _lexer(r"//[^\n]*|/\*", _quoted('"'), r"'(?:\\.[^'\n]{0,8}|[^'\\\n])'"),
+    "rust": _lexer(r"//[^\n]*|/\*", _quoted('"'), r"'(?:\\\S[^'\s]{0,8}|[^'\\\n])'"),
 }
 _REST_OF_THE_LINE = re.compile(r"[ \t]*(?:#[^\n]*)?(?:\n|\Z)")
 
@@ -40,7 +40,7 @@ def without_comments(code: str, language: str) -> str:
     for kind, start, end in _scan(code, language):
         breaks = "\n" * code.count("\n", start, end)
         if kind == "comment":
-            parts += [code[done:start], breaks or " "]
+            parts += [code[done:start], breaks or "  "]  # between quotes, one space is a Rust character
         elif kind == "docstring":
             parts += [code[done:start], '""""""', breaks]
         else:
