@@ -1,0 +1,53 @@
+"""What users stored of a live paper still opens whole. Add to these fixtures; never rewrite them."""
+
+import shutil
+
+import pytest
+
+from generator.contest.appeal.conducts import breaches
+from generator.contest.appeal.questions import decide_question, require_whole
+from generator.contest.appeal.report import Report
+from generator.contest.budgets.conduct import Conduct
+from generator.contest.contest import open_contest
+from generator.contest.entries import read_entries
+from generator.contest.key import Opening
+from generator.contest.notice import Notice, notice_of
+from generator.contest.results import Results
+from generator.contest.settings import read_project
+from generator.contest.standings import results_of
+from generator.stored import read_stored
+from tests.contest.projects import set_secret
+from tests.support.cli import ROOT, veritem
+
+RELEASED = ROOT / "tests/fixtures/released/2"
+
+
+@pytest.fixture
+def project(tmp_path):
+    copy = shutil.copytree(RELEASED / "project", tmp_path / "project")
+    set_secret(copy)
+    return copy
+
+
+def test_the_stored_entries_and_the_export_give_the_published_results(project):
+    settings, results = read_project(project), read_stored(RELEASED / "results.json", Results)
+    contest = open_contest(settings)
+    entries = read_entries(settings, contest.commitment)
+    assert results_of(contest.opening, contest.commitment, entries, ()) == results
+    assert [standing.total for standing in results.standings] == [100, 20]
+    assert notice_of(contest.opening.paper, contest.commitment, ()) == read_stored(
+        RELEASED / "notice.json", Notice
+    )
+    (project / "contest/round-1/entries.json").unlink()
+    assert veritem("score", "contest/round-1/live", cwd=project).returncode == 0
+    assert read_entries(settings, contest.commitment) == entries
+
+
+def test_a_published_conduct_replays_and_tokens_are_counted_as_they_were():
+    opening, report = read_stored(RELEASED / "project/contest/round-1/opening.json", Opening), Report()
+    require_whole(opening)
+    decide_question(opening, 0, report)
+    assert report.faults == []
+    conduct = read_stored(RELEASED / "conduct.json", Conduct)
+    assert len(conduct.submissions) == 5
+    assert list(breaches(opening, conduct)) == []
