@@ -2,17 +2,13 @@
 
 import csv
 import io
-import re
 from collections.abc import Mapping
 
+from generator.contest.csv_tables import as_text
 from generator.contest.paper import Kind
 from generator.contest.results import Results, Standing
 
 SCORES_FILE = "scores.csv"
-# Words that a spreadsheet reads as a truth value or, beside a number, as a date.
-_CONVERTED = re.compile(
-    r"(true|false)$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-./ ]*[0-9]", re.IGNORECASE
-)
 
 
 def scores_csv(results: Results, names: Mapping[str, str]) -> bytes:
@@ -35,16 +31,11 @@ def scores_csv(results: Results, names: Mapping[str, str]) -> bytes:
     )
     for s in results.standings:
         figures = [figure for kind in kinds for figure in (s.parts[kind].points, s.parts[kind].measure)]
-        name, receipt = _as_text(names[s.pseudonym]), s.receipt or ""
+        name, receipt = as_text(names[s.pseudonym]), s.receipt or ""
         writer.writerow(
             [name, s.pseudonym, s.total, s.rank, *s.rank_range, *figures, receipt, results.format_version]
         )
     return text.getvalue().encode("utf-8-sig")
-
-
-def _as_text(name: str) -> str:
-    """After an apostrophe, a spreadsheet runs no formula and drops no zero. Quotes alone stop neither."""
-    return name if name[0].isalpha() and not _CONVERTED.match(name) else f"'{name}"
 
 
 def scores_text(results: Results, names: Mapping[str, str]) -> str:

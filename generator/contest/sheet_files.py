@@ -46,8 +46,8 @@ def sheet_bytes(path: Path) -> bytes:
     return data
 
 
-def parse_sheet(data: bytes, paper: Paper, commitment: str) -> Sheet:
-    """Raises ValueError for a fault of the whole file."""
+def sheet_text(data: bytes) -> str:
+    """Raises ValueError, with the cause."""
     if data.startswith(_WORKBOOKS):
         raise ValueError(
             "is a workbook or an archive; open it in a spreadsheet and save it as CSV, or unpack it"
@@ -55,6 +55,12 @@ def parse_sheet(data: bytes, paper: Paper, commitment: str) -> Sheet:
     text = _FENCE.sub("", _text(data))
     if not text.strip():
         raise ValueError("is empty")
+    return text
+
+
+def parse_sheet(data: bytes, paper: Paper, commitment: str) -> Sheet:
+    """Raises ValueError for a fault of the whole file."""
+    text = sheet_text(data)
     opens_object = text.lstrip().startswith("{")
     sheet = read_json_sheet(text, data, paper, commitment) if opens_object else read_csv_sheet(text)
     if not sheet.rows:

@@ -49,7 +49,7 @@ def collect(paths: Iterable[Path], paper: Paper, commitment: str) -> Collected:
     warnings = [
         *collector.warnings,
         *_candidate_warnings(sound, paper),
-        *_lookalike_warnings(collector.candidates),
+        *lookalike_warnings(collector.candidates),
     ]
     return Collected(sound, sorted(faulty), problems, [printable(f"warning: {w}") for w in warnings])
 
@@ -87,7 +87,7 @@ class _Collector:
         if row.fault:
             raise ValueError(row.fault)
         if row.candidate not in self.candidates:
-            _check_name(row.candidate)
+            check_name(row.candidate)
         candidate = self.candidates[row.candidate]
         candidate.receipts[file] = receipt
         if row.number is None:  # a JSON sheet's heading, which enters even a candidate who answered nothing
@@ -115,7 +115,7 @@ class _Collector:
             raise ValueError(f"{question.id} ({question.kind}): {error}") from None
 
 
-def _check_name(name: str) -> None:
+def check_name(name: str) -> None:
     if len(name) > _LONGEST_NAME:
         raise ValueError(f"the candidate's name is longer than {_LONGEST_NAME} characters")
     if printable(name) != name:
@@ -134,7 +134,7 @@ def _candidate_warnings(candidates: dict[str, Candidate], paper: Paper) -> Itera
             yield f"`{name}` is in several files, whose answers are joined: {files}"
 
 
-def _lookalike_warnings(names: Iterable[str]) -> Iterable[str]:
+def lookalike_warnings(names: Iterable[str]) -> Iterable[str]:
     """A spreadsheet drops leading zeros, and people vary capitals. Only the organiser can say who is who."""
     groups = defaultdict(list)
     for name in names:

@@ -7,11 +7,12 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.security import HTTPBearer
 from prometheus_client import CONTENT_TYPE_LATEST
+from psycopg.errors import IdleInTransactionSessionTimeout, ReadOnlySqlTransaction
 
 from generator.contest.budgets.conduct import Act
 from generator.contest.paper import Paper
-from generator.live import answering, messages, submitting
-from generator.live.database import Connection, Pool, Unavailable, row
+from generator.live import answering, messages, queue, submitting
+from generator.live.database import Connection, Pool, row
 from generator.live.guards import bearer_token
 from generator.live.links import token_hash
 from generator.live.overview import metrics_text, overview_of
@@ -21,6 +22,8 @@ from generator.live.seats import find_seat
 from generator.live.state import state_of
 
 _RETRY_SECONDS = 1
+# The last two: this process stalled in a transaction, or the server is a standby during a failover.
+_FAULTS = (*queue.FAULTS, IdleInTransactionSessionTimeout, ReadOnlySqlTransaction)
 
 
 class _Bearer(HTTPBearer):
@@ -48,7 +51,7 @@ class Backend:
         try:
             async with self._pool.connection() as connection:
                 yield connection, self._round or await self._load(connection)
-        except Unavailable:
+        except _FAULTS:
             await self._pool.check()  # its other connections are likely as dead
             problem = "The database is out of reach. Send the same request again: it counts only once."
             raise Refusal(Reason.UNAVAILABLE, problem, _RETRY_SECONDS) from None

@@ -24,6 +24,9 @@ _OPTIONS: dict[str, Any] = {
     "connect_timeout": WAIT_SECONDS,
     "tcp_user_timeout": 3 * WAIT_SECONDS * 1000,
 }
+# Whatever the server's defaults. In a zone with summer time Python would subtract wall-clock times, and
+# whoever waited for a row's lock must see what its holder wrote.
+_SESSION = "SET TIME ZONE 'UTC'; SET datestyle = 'ISO'; SET default_transaction_isolation = 'read committed'"
 
 
 @asynccontextmanager
@@ -37,6 +40,7 @@ async def connected(url: str) -> AsyncIterator[Connection]:
         ) from None
     try:
         async with await Connection.connect(url, **_OPTIONS) as connection:
+            await connection.execute(_SESSION)
             yield connection
     except Unavailable as error:
         raise CouldNotCheck(f"The database is out of reach: {error}") from None
@@ -58,6 +62,7 @@ def pool_of(url: str, size: int) -> Pool:
 
 
 async def _configure(connection: Connection) -> None:
+    await connection.execute(_SESSION)
     # A host that vanishes in a transaction must not keep its candidate locked out.
     await connection.execute("SET idle_in_transaction_session_timeout = '30s'")
 

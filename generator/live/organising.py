@@ -14,6 +14,9 @@ from generator.live.limits import MAX_CANDIDATES
 from generator.live.links import new_token, token_hash
 from generator.live.round import NOT_LOADED, Round, stored_round
 from generator.live.seats import MICROSECOND
+from generator.live.times import shown_time
+
+_FURTHEST_OPENING = timedelta(days=366)
 
 
 async def load(connection: Connection, contest: Contest, errata: Sequence[Erratum]) -> None:
@@ -40,25 +43,37 @@ async def loaded_round(connection: Connection) -> Round:
     raise BadInput(NOT_LOADED)
 
 
+async def enrolled(connection: Connection) -> set[str]:
+    return {found["name"] for found in await rows(connection, "SELECT name FROM candidate")}
+
+
 async def enrol(connection: Connection, extra_times: Mapping[str, timedelta]) -> dict[str, str]:
-    """The tokens of those who are new. The others keep theirs, and never lose time that they were given."""
-    known = {found["name"] for found in await rows(connection, "SELECT name FROM candidate")}
-    if len(known | extra_times.keys()) > MAX_CANDIDATES:
+    """The tokens of those who are new. It locks nobody else's row, since they may be sitting the paper."""
+    if len(await enrolled(connection) | extra_times.keys()) > MAX_CANDIDATES:
         raise BadInput(f"That makes more than the limit of {MAX_CANDIDATES:,} candidates.")
     tokens = {name: new_token() for name in extra_times}
     stored = await rows(
         connection,
         """INSERT INTO candidate (name, token_hash, extra_time)
            SELECT * FROM unnest(%s::text[], %s::bytea[], %s::bigint[])
-           ON CONFLICT (name) DO UPDATE SET extra_time = greatest(candidate.extra_time, excluded.extra_time)
-           RETURNING name, token_hash""",
+           ON CONFLICT (name) DO NOTHING RETURNING name""",
         [
             list(tokens),
             list(map(token_hash, tokens.values())),
             [t // MICROSECOND for t in extra_times.values()],
         ],
     )
-    return {s["name"]: tokens[s["name"]] for s in stored if s["token_hash"] == token_hash(tokens[s["name"]])}
+    return {new["name"]: tokens[new["name"]] for new in stored}
+
+
+async def raise_extra_times(connection: Connection, extra_times: Mapping[str, timedelta]) -> int:
+    """How many gained. Nobody loses time that they were given."""
+    changed = await connection.execute(
+        """UPDATE candidate SET extra_time = given FROM unnest(%s::text[], %s::bigint[]) AS roster (name, given)
+           WHERE candidate.name = roster.name AND extra_time < given""",
+        [list(extra_times), [t // MICROSECOND for t in extra_times.values()]],
+    )
+    return changed.rowcount
 
 
 async def replace_token(connection: Connection, name: str) -> str:
@@ -89,13 +104,15 @@ async def schedule(connection: Connection, when: datetime | timedelta) -> None:
         assert found is not None
         if found["opens_at"] and found["opens_at"] <= found["clock"]:
             raise BadInput(
-                f"The contest opened at {_shown(found['opens_at'])}. For more time, use `veritem live extend`."
+                f"The contest opened at {shown_time(found['opens_at'])}. For more time, use `veritem live extend`."
             )
         opens_at = found["clock"] + when if isinstance(when, timedelta) else when
         if opens_at < found["clock"]:
             raise BadInput(
-                f"{_shown(opens_at)} has passed; the database's clock says {_shown(found['clock'])}."
+                f"{shown_time(opens_at)} has passed; the database's clock says {shown_time(found['clock'])}."
             )
+        if opens_at > found["clock"] + _FURTHEST_OPENING:
+            raise BadInput(f"{shown_time(opens_at)} is more than a year away.")
         await connection.execute("UPDATE contest SET opens_at = %s", [opens_at])
 
 
@@ -112,9 +129,16 @@ async def extend(connection: Connection, more: timedelta, name: str | None) -> N
         raise _nobody(name)
 
 
+async def close_of(connection: Connection, name: str) -> datetime | None:
+    """With their extra time. None until the opening is set."""
+    found = await row(
+        connection,
+        """SELECT opens_at + (length + extra_time) * interval '1 microsecond' AS close
+           FROM candidate, contest WHERE name = %s""",
+        [printable(tidy(name))],
+    )
+    return found["close"] if found else None
+
+
 def _nobody(name: str) -> BadInput:
     return BadInput(f"The roster has no candidate `{printable(name):.200}`; spell the name as it does.")
-
-
-def _shown(moment: datetime) -> str:
-    return moment.isoformat(" ", "seconds")

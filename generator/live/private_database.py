@@ -4,6 +4,7 @@ import fcntl
 import os
 import pwd
 import shutil
+import stat
 import subprocess
 import tempfile
 import time
@@ -51,8 +52,8 @@ class PrivateDatabase:
             with self._turn():
                 fcntl.flock(users, fcntl.LOCK_SH)
                 if not self._postmaster():
-                    self.start(self._own(Path(tempfile.mkdtemp(prefix="veritem-", dir="/tmp"))))
-            sockets = self.sockets()
+                    self.start(self._socket_folder())
+                sockets = self.sockets()
             try:
                 yield f"postgresql://veritem@/postgres?host={quote(str(sockets), safe='')}&port=5432"
             finally:
@@ -61,6 +62,7 @@ class PrivateDatabase:
                     if self._postmaster():
                         self._run("pg_ctl", "stop", "--mode=fast", f"--pgdata={self._data}")
                     shutil.rmtree(sockets, ignore_errors=True)
+                    (self._folder / "sockets").unlink(missing_ok=True)
 
     def start(self, sockets: Path) -> None:
         """`sockets` is a folder of its own, because a socket's path must be short."""
@@ -90,6 +92,17 @@ class PrivateDatabase:
         deadline = time.monotonic() + _SECONDS_TO_DIE
         while any(map(_alive, processes)) and time.monotonic() < deadline:
             time.sleep(0.05)
+
+    def _socket_folder(self) -> Path:
+        """The last one, if it is still ours: after a crash, other processes hold URLs that name it."""
+        last = self._folder / "sockets"
+        with suppress(OSError):
+            found, user = last.readlink().lstat(), self._owner.pw_uid if self._owner else os.geteuid()
+            if (found.st_uid, found.st_mode) == (user, stat.S_IFDIR | 0o700):
+                return last.readlink()
+        last.unlink(missing_ok=True)
+        last.symlink_to(self._own(Path(tempfile.mkdtemp(prefix="veritem-", dir="/tmp"))))
+        return last.readlink()
 
     def _create(self) -> None:
         draft = self._folder / "draft"
@@ -152,7 +165,11 @@ def project_database(link: Path) -> PrivateDatabase:
     if os.geteuid() == 0 and not link.exists():
         _FOR_ROOT.mkdir(exist_ok=True)
         _FOR_ROOT.chmod(0o711)
-        link.symlink_to(tempfile.mkdtemp(prefix=f"{link.parent.name}-", dir=_FOR_ROOT))
+        folder = Path(tempfile.mkdtemp(prefix=f"{link.parent.name}-", dir=_FOR_ROOT))
+        try:
+            link.symlink_to(folder)
+        except FileExistsError:  # another command has just made one
+            folder.rmdir()
     return PrivateDatabase(link)
 
 

@@ -18,6 +18,8 @@ async def migrate(connection: Connection, folder: Path = MIGRATIONS) -> None:
     queue = {
         _QUEUE + file.name: file for file in sorted(Path(SchemaManager.get_migrations_path()).glob("*.sql"))
     }
+    if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
+        raise BadInput(f"The database's encoding is {encoding}; create one with `ENCODING 'UTF8'`.")
     async with connection.transaction():
         await connection.execute("SELECT pg_advisory_xact_lock(%s)", [_LOCK])
         await connection.execute("CREATE TABLE IF NOT EXISTS veritem_migration (name text PRIMARY KEY)")

@@ -27,11 +27,12 @@ async def begin_attempt(connection: Connection, candidate: int, number: int) -> 
 
 
 async def record(connection: Connection, candidate: int, number: int, judged: Judged) -> Row | None:
+    message = judged.message.replace("\0", "\ufffd")  # PostgreSQL's text cannot hold one
     return await row(
         connection,
         """UPDATE submission SET verdict = %s, message = %s, runner = %s, decided_at = clock_timestamp()
            WHERE candidate = %s AND number = %s AND verdict IS NULL RETURNING question, language""",
-        [judged.verdict.value, judged.message, judged.runner, candidate, number],
+        [judged.verdict.value, message, judged.runner, candidate, number],
     )
 
 

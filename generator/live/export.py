@@ -1,0 +1,146 @@
+"""Writes what was decided in a live round for `veritem score`, once nothing more can change."""
+
+import filecmp
+import itertools
+import os
+import shutil
+import tempfile
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from generator.contest.answers import read_answer
+from generator.contest.budgets.conduct import Conduct, Spending, Submission
+from generator.contest.budgets.difference import measure
+from generator.contest.budgets.exported import SHEETS_FOLDER, write_conducts
+from generator.contest.json_sheets import json_sheet
+from generator.contest.results import Answer
+from generator.errors import BadInput
+from generator.files import set_aside
+from generator.live import verdicts
+from generator.live.database import Connection, Row, rows
+from generator.live.messages import Overview, Stage
+from generator.live.overview import overview_of
+from generator.live.round import Round
+from generator.live.times import shown_length, shown_time
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The database's rows, each table's by the candidate's id."""
+
+    candidates: list[Row]  # those who signed in, answered or spent anything
+    absent: int
+    refunded: int  # by this export
+    answers: dict[int, list[Row]]
+    submissions: dict[int, list[Row]]
+    log: dict[int, list[Row]]
+
+
+async def take_snapshot(connection: Connection, round: Round, refund_waiting: bool = False) -> Snapshot:
+    _require_closed(await overview_of(connection, round))  # a refusal must hold up no candidate
+    async with connection.transaction():
+        # A request that was in time holds its candidate's lock until it has written.
+        everyone = await rows(
+            connection,
+            """SELECT id, name, signed_in, length + extra_time AS closed_at FROM candidate, contest
+               ORDER BY id FOR NO KEY UPDATE OF candidate""",
+        )
+        _require_closed(await overview_of(connection, round))  # time may just have been added
+        waiting = await rows(
+            connection, "SELECT candidate, number FROM submission WHERE verdict IS NULL ORDER BY 1, 2"
+        )
+        if waiting and not refund_waiting:
+            raise BadInput(
+                f"{len(waiting):,} submission(s) still wait for a verdict. Keep a worker running until "
+                "`veritem live status` shows none, or give them up with --refund-waiting."
+            )
+        for made in waiting:
+            await verdicts.refund(connection, round, made["candidate"], made["number"], after_close=True)
+        answers = _by_candidate(await rows(connection, "SELECT * FROM answer"))
+        submissions = _by_candidate(await rows(connection, "SELECT * FROM submission ORDER BY number"))
+        log = _by_candidate(await rows(connection, "SELECT * FROM spending ORDER BY sequence"))
+    present = [c for c in everyone if c["signed_in"] or c["id"] in answers or c["id"] in log]
+    if not present:
+        raise BadInput("Nobody signed in, so there is nothing to export.")
+    return Snapshot(present, len(everyone) - len(present), len(waiting), answers, submissions, log)
+
+
+def _require_closed(seen: Overview) -> None:
+    if seen.stage is Stage.WAITING:
+        raise BadInput("The contest has not opened, so there is nothing to export.")
+    if seen.stage is Stage.OPEN:
+        assert seen.last_close_at is not None
+        raise BadInput(
+            f"A candidate still has {shown_length(seen.last_close_at - seen.now)} left. "
+            f"Export after {shown_time(seen.last_close_at)}."
+        )
+
+
+def _by_candidate(table: Sequence[Row]) -> dict[int, list[Row]]:
+    grouped = defaultdict(list)
+    for found in table:
+        grouped[found["candidate"]].append(found)
+    return grouped
+
+
+def write_export(folder: Path, round: Round, snapshot: Snapshot) -> Path | None:
+    """Whole or not at all. If an earlier export differs, returns where it is kept."""
+    scratch = Path(tempfile.mkdtemp(prefix=".export-", dir=folder.parent))
+    draft, previous = scratch / "draft", None
+    try:
+        draft.mkdir(mode=0o700)
+        _write_files(draft, round, snapshot)
+        if folder.exists():
+            if _same_files(draft, folder):
+                return None
+            places = (folder.with_name(f"{folder.name}.previous-{n}") for n in itertools.count(1))
+            previous = next(place for place in places if not os.path.lexists(place))
+            set_aside(folder, previous)
+        draft.rename(folder)
+    finally:
+        if previous and previous.exists() and not folder.exists():
+            previous.rename(folder)
+        shutil.rmtree(scratch, ignore_errors=True)
+    return previous
+
+
+def _write_files(folder: Path, round: Round, snapshot: Snapshot) -> None:
+    reader, conducts = _Reader(round), {}
+    (folder / SHEETS_FOLDER).mkdir()
+    for number, candidate in enumerate(snapshot.candidates, 1):
+        id, name = candidate["id"], candidate["name"]
+        answers = {given["question"]: reader.answer(given) for given in snapshot.answers.get(id, ())}
+        sheet = json_sheet(round.paper, round.commitment, name, answers)
+        (folder / SHEETS_FOLDER / f"{number:05}.json").write_bytes(sheet.encode())
+        conducts[name] = Conduct(
+            closed_at=candidate["closed_at"],
+            submissions=tuple(map(reader.submission, snapshot.submissions.get(id, ()))),
+            log=tuple(map(Spending.model_validate, snapshot.log.get(id, ()))),
+        )
+    write_conducts(folder, round.commitment, conducts)
+
+
+class _Reader:
+    """Turns rows into records. Candidates give the same answers, so each is read once."""
+
+    def __init__(self, round: Round) -> None:
+        self._round = round
+        self._answers: dict[tuple[str, str, float | None], Answer] = {}
+
+    def answer(self, given: Row) -> Answer:
+        key = question, text, confidence = given["question"], given["answer"], given["confidence"]
+        if key not in self._answers:
+            paper = self._round.paper
+            self._answers[key] = read_answer(paper, paper.find(question), text, str(confidence or ""))
+        return self._answers[key]
+
+    def submission(self, made: Row) -> Submission:
+        _, shown = self._round.debug_program(made["question"], made["language"])
+        return Submission.model_validate(made | {"code": measure(shown, made["code"]).code})
+
+
+def _same_files(first: Path, second: Path) -> bool:
+    ours, theirs = ({p.relative_to(top) for p in top.rglob("*") if p.is_file()} for top in (first, second))
+    return ours == theirs and all(filecmp.cmp(first / name, second / name, shallow=False) for name in ours)

@@ -1,0 +1,172 @@
+"""Reads a roster as spreadsheets save it, and writes it again with the sign-in links."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
+from pathlib import Path
+
+from generator.contest import csv_tables
+from generator.contest.rows import Problem, printable, tidy
+from generator.contest.sheet_files import sheet_bytes, sheet_text
+from generator.contest.sheets import check_name
+from generator.errors import BadInput
+from generator.live.times import read_length
+
+LINK_COLUMN = "link"
+_WHOSE = "(?:candidate|student|participant|contestant|user)"
+# These match a heading's letters and digits alone. The first that is present names the candidates.
+_NAME_HEADINGS = (
+    "candidate",
+    f"{_WHOSE}?id(?:number|no)?|{_WHOSE}(?:number|no)",
+    f"{_WHOSE}?e?mail(?:address)?",
+    f"(?:{_WHOSE}|full)?name",
+)
+_EXTRA_HEADING = "extra(?:time|(?:time)?(?:in)?min(?:ute)?s?)"
+# A spreadsheet leaves an address or a plain number alone, and an apostrophe would misdirect the mail.
+_HARMLESS = re.compile(r"|\w[\w.+'-]*@[\w.-]+|0|[1-9][0-9]{0,10}")
+
+
+@dataclass(frozen=True)
+class Person:
+    row: int
+    cells: list[str]
+    extra_time: timedelta
+
+
+@dataclass(frozen=True)
+class Roster:
+    header: list[str]
+    header_row: int
+    name_column: int
+    extra_column: int | None
+    people: dict[str, Person] = field(default_factory=dict)  # by name
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def extra_times(self) -> dict[str, timedelta]:
+        return {name: person.extra_time for name, person in self.people.items()}
+
+
+def read_roster(path: Path, column: str | None = None) -> Roster:
+    """Raises BadInput, with every row's problem."""
+    try:
+        if path.is_dir():
+            raise ValueError("is a folder; name the roster's CSV file")
+        lines = csv_tables.lines_of(sheet_text(sheet_bytes(path)))
+        wanted = _NAME_HEADINGS if column is None else (re.escape(_key(column)),)
+        start, delimiter = _find_header(lines, wanted, column)
+        table = csv_tables.records(lines[start:], delimiter)
+        roster = _empty_roster(next(table), csv_tables.row_number(lines, start), wanted)
+    except ValueError as error:
+        problems = [Problem(str(path), None, None, str(error))]
+    except csv.Error as error:
+        problems = [
+            Problem(str(path), csv_tables.row_number(lines, start), None, csv_tables.unreadable(error))
+        ]
+    else:
+        problems = [Problem(str(path), row, None, fault) for row, fault in _fill(roster, table)]
+        if not problems and not roster.people:
+            problems = [Problem(str(path), None, None, "has a header, and no candidate under it")]
+    if problems:
+        raise BadInput("\n".join([*map(str, problems), "Nobody was imported."]))
+    return roster
+
+
+def with_links(roster: Roster, links: Mapping[str, str]) -> bytes:
+    """The rows of those who have one. Where it matters, a byte-order mark tells Excel that it is UTF-8."""
+    text = io.StringIO()
+    # Every cell is quoted, or a spreadsheet that splits at semicolons could find a formula inside one.
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n")
+    writer.writerow([*map(_safe, roster.header), LINK_COLUMN])
+    writer.writerows(
+        [*map(_safe, p.cells), links[name]] for name, p in roster.people.items() if name in links
+    )
+    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
+
+
+def _safe(cell: str) -> str:
+    return cell if _HARMLESS.fullmatch(cell) else csv_tables.as_text(printable(cell) or "\ufffd")
+
+
+def _key(cell: str) -> str:
+    heading = csv_tables.heading(cell)
+    return re.sub(r"[\W_]", "", heading) or heading
+
+
+def _columns(cells: Sequence[str], pattern: str) -> list[int]:
+    return [at for at, cell in enumerate(cells) if cell and re.fullmatch(pattern, _key(cell))]
+
+
+def _find_header(lines: Sequence[str], wanted: Sequence[str], column: str | None) -> tuple[int, str]:
+    """The row that looks most like one, since a title may say `Name` too."""
+    likeness = {}
+    for start, delimiter in csv_tables.header_places(lines):
+        cells = next(csv.reader([lines[start][:100_000]], delimiter=delimiter, skipinitialspace=True), [])
+        if _columns(cells, "|".join(wanted)):
+            known = _columns(cells, "|".join((*wanted, *_NAME_HEADINGS, _EXTRA_HEADING)))
+            likeness[start, delimiter] = len(known), sum(bool(cell.strip()) for cell in cells)
+    if likeness:
+        return max(likeness, key=likeness.__getitem__)
+    if column is not None:
+        raise ValueError(f"has no column headed `{column:.60}`")
+    raise ValueError("has no column headed candidate, id, email or name; add that heading, or give --column")
+
+
+def _empty_roster(header: list[str], row: int, wanted: Sequence[str]) -> Roster:
+    while header and not header[-1]:
+        header.pop()
+    names = next((found for pattern in wanted if (found := _columns(header, pattern))), None)
+    extras = _columns(header, _EXTRA_HEADING)
+    if not names:
+        raise ValueError(f"row {row}: the header cannot be read; look for a stray quotation mark")
+    for found, advice in ((names, "keep one, or give --column"), (extras, "keep one")):
+        if len(found) > 1:
+            raise ValueError(f"row {row}: has both `{header[found[0]]}` and `{header[found[1]]}`; {advice}")
+    if _columns(header, LINK_COLUMN):
+        raise ValueError(f"row {row}: already has a `{LINK_COLUMN}` column; import the roster without it")
+    roster = Roster(header, row, names[0], extras[0] if extras else None)
+    if not extras and (unused := _columns(header, ".*(?:extra|minutes).*")):
+        roster.warnings.append(
+            f"`{header[unused[0]]}` gives no extra time; for that, head it `extra_minutes`"
+        )
+    return roster
+
+
+def _fill(roster: Roster, table: Iterator[list[str]]) -> Iterator[tuple[int, str]]:
+    """Yields each problem with its row."""
+    row, width = roster.header_row, len(roster.header)
+    headings = list(map(_key, roster.header))
+    try:
+        for row, cells in enumerate(table, roster.header_row + 1):
+            filled = [*cells, *[""] * width][:width]
+            if not any(cells):
+                continue
+            if _key(filled[roster.name_column]) in headings and sorted(map(_key, filled)) == sorted(headings):
+                if list(map(_key, filled)) != headings:  # files that were joined may repeat it as it was
+                    yield row, "repeats the header with its columns in another order"
+            elif fault := csv_tables.stray_cells(roster.header, cells):
+                yield row, fault
+            else:
+                yield from ((row, fault) for fault in _add(roster, row, filled))
+    except csv.Error as error:
+        yield row + 1, csv_tables.unreadable(error)
+
+
+def _add(roster: Roster, row: int, cells: list[str]) -> Iterator[str]:
+    name, extra_time = tidy(cells[roster.name_column]), timedelta()
+    if roster.extra_column is not None and cells[roster.extra_column]:
+        try:
+            extra_time = read_length(cells[roster.extra_column])
+        except ValueError as error:
+            yield f"{roster.header[roster.extra_column]}: {error}"
+    try:
+        check_name(name)
+    except ValueError as error:
+        yield str(error)
+    if not name:
+        yield f"has nothing under `{roster.header[roster.name_column]}`; fill it in, or delete the row"
+    elif (first := roster.people.setdefault(name, Person(row, cells, extra_time))).row != row:
+        yield f"`{name:.200}` is also in row {first.row}; if they are two people, give a --column that differs"
