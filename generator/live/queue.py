@@ -24,6 +24,11 @@ async def add(connection: Connection, candidate: int, number: int) -> None:
     await JobManager(PsycopgConnector()).defer_job_async(job, connection=connection)
 
 
+def submission_of(job: Job) -> tuple[int, int]:
+    """Its candidate and its number."""
+    return int(str(job.task_kwargs["candidate"])), int(str(job.task_kwargs["number"]))
+
+
 class Slot:
     """Holds at most one job. After any fault it is given up, so a job is never held by a slot that forgot it."""
 

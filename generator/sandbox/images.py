@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -49,27 +50,32 @@ def remove_image(client: Client, name: str) -> None:
 
 
 def base_image(client: Client) -> str:
-    """A small Debian with a C compiler, from debootstrap. Docker keeps it, so it is built once."""
-    if found := local_image(client, BASE_IMAGE):
+    """A small Debian with a C compiler."""
+    return debian_image(client, BASE_IMAGE, _PACKAGES)
+
+
+def debian_image(client: Client, name: str, packages: str, programs: Sequence[Path] = ()) -> str:
+    """From debootstrap, with `programs` copied onto its PATH. Docker keeps it, so it is built once."""
+    if found := local_image(client, name):
         return found
     debootstrap = shutil.which("debootstrap") or shutil.which("debootstrap", path="/usr/sbin")
     if not debootstrap or os.geteuid() != 0:
         raise CouldNotCheck(
-            "Building the base image needs root and debootstrap: `sudo apt-get install debootstrap`."
+            f"Building the image {name} needs root and debootstrap: `sudo apt-get install debootstrap`."
         )
     with tempfile.TemporaryDirectory(prefix="veritem-", dir="/var/tmp") as scratch:
         root, archive = Path(scratch, "root"), Path(scratch, "root.tar")
-        _must_run([debootstrap, "--variant=minbase", f"--include={_PACKAGES}", "bookworm", str(root)])
+        _must_run([debootstrap, "--variant=minbase", f"--include={packages}", "bookworm", str(root)])
+        for program in programs:
+            Path(shutil.copyfile(program, root / "usr/local/bin" / program.name)).chmod(0o755)
         for path in (path for pattern in _NEEDLESS for path in root.glob(pattern)):
             shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
         _must_run(["tar", "--numeric-owner", "--one-file-system", "-C", str(root), "-cf", str(archive), "."])
         with docker_faults(), archive.open("rb") as stream:
-            client.api.import_image_from_stream(
-                iter(lambda: stream.read(1 << 20), b""), *BASE_IMAGE.split(":")
-            )
-    if found := local_image(client, BASE_IMAGE):
+            client.api.import_image_from_stream(iter(lambda: stream.read(1 << 20), b""), *name.split(":"))
+    if found := local_image(client, name):
         return found
-    raise CouldNotCheck(f"Docker did not import {BASE_IMAGE}; is its disk full?")
+    raise CouldNotCheck(f"Docker did not import {name}; is its disk full?")
 
 
 def _must_run(command: list[str]) -> None:

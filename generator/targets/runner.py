@@ -7,14 +7,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import IO
 
 from emitters import ir
 from emitters.emitter import emit
 from emitters.languages import LANGUAGES
 from generator.errors import CheckFailed, CouldNotCheck, VeritemError
-from generator.imp.values import Arguments, Value
-from generator.targets.toolchains import TOOLCHAINS, Batch, Recipe
+from generator.imp.values import Arguments
+from generator.targets.toolchains import OUTCOMES_FILE, TOOLCHAINS, Batch, Recipe, point_line
 
 _DISK_FULL = "No space left on device"
 _OUTPUT_SHOWN = 2000
@@ -34,10 +33,11 @@ class Runner:
 
     def outcomes(self, points: Sequence[Arguments]) -> Iterator[str]:
         """Runs now. Gives the first program's outcome at each point, then the second's, and so on."""
-        lines = "".join(" ".join(map(_encoded, point)) + "\n" for point in points)
-        path = self._folder / "outcomes.txt"
-        with self._needing_the_machine(), path.open("wb") as output:
-            if complaint := self._execute(self._recipe.run, self._folder, lines.encode(), output):
+        lines = "".join(map(point_line, points))
+        path = self._folder / OUTCOMES_FILE
+        with self._needing_the_machine():
+            path.write_bytes(b"")  # never the last batch's
+            if complaint := self._execute(self._recipe.run, self._folder, lines.encode()):
                 raise self._failure(
                     f"The emitted {self.syntax.label} stopped early in {self.tool}", complaint
                 )
@@ -71,17 +71,16 @@ class Runner:
             (folder / name).write_text(text, encoding="utf-8", newline="\n")
         return self._execute(recipe.build, folder) if recipe.build else None
 
-    def _execute(
-        self,
-        command: list[str],
-        folder: Path,
-        given: bytes = b"",
-        output: IO[bytes] | int = subprocess.DEVNULL,
-    ) -> str | None:
+    def _execute(self, command: list[str], folder: Path, given: bytes = b"") -> str | None:
         """What the command said, if it failed."""
         quiet = {"DENO_DIR": str(folder / "deno"), "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
         done = subprocess.run(
-            command, cwd=folder, env=os.environ | quiet, input=given, stdout=output, stderr=subprocess.PIPE
+            command,
+            cwd=folder,
+            env=os.environ | quiet,
+            input=given,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
         )
         said = f"{done.stderr.decode(errors='replace')[:_OUTPUT_SHOWN]}(exit status {done.returncode})"
         if done.returncode < 0:
@@ -93,10 +92,6 @@ class Runner:
 def built(language: str, programs: Sequence[ir.Program]) -> Iterator[Runner]:
     with tempfile.TemporaryDirectory(prefix="veritem-") as folder:
         yield Runner(language, programs, Path(folder))
-
-
-def _encoded(value: Value) -> str:
-    return " ".join(map(str, (len(value), *value))) if isinstance(value, tuple) else str(int(value))
 
 
 def _lines_of(path: Path) -> Iterator[str]:

@@ -1,7 +1,8 @@
 """How each language's programs are built and run.
 
 A driver reads one point a line (integers with spaces between: a bool is 0 or 1, and an array is its length
-and then its elements), and prints each program's outcome at every point, as `as_json` would.
+and then its elements), and writes each program's outcome at every point to OUTCOMES_FILE, as `as_json` would.
+It makes that file as soon as the programs have loaded. What they print is no outcome.
 """
 
 import platform
@@ -17,7 +18,9 @@ from pathlib import Path
 from emitters.emitter import Emitted
 from emitters.ir import Type
 from generator.errors import CouldNotCheck
+from generator.imp.values import Arguments
 
+OUTCOMES_FILE = "outcomes.txt"
 _OLDEST_RUST = (1, 63)
 _GET_RUST = (
     "Install Rust 1.63 or later: `sudo apt-get install rustc` on Debian and Ubuntu, "
@@ -50,6 +53,13 @@ class Recipe:
 class Toolchain:
     version: Callable[[], str]  # raises CouldNotCheck, with how to get it, if it is missing
     recipe: Callable[[Batch], Recipe]
+
+
+def point_line(point: Arguments) -> str:
+    numbers = (
+        n for value in point for n in ((len(value), *value) if isinstance(value, tuple) else (int(value),))
+    )
+    return " ".join(map(str, numbers)) + "\n"
 
 
 def _driver(language: str) -> str:
@@ -86,7 +96,7 @@ def _python_recipe(batch: Batch) -> Recipe:
     return Recipe(files, None, [sys.executable, "-E", "-S", "-B", "driver.py"])
 
 
-def _deno() -> str:
+def deno_program() -> str:
     import deno
 
     try:
@@ -97,7 +107,9 @@ def _deno() -> str:
 
 @cache
 def _deno_version() -> str:
-    return " ".join(_first_line([_deno(), "--version"], "Install it with `pip install deno`.").split()[:2])
+    return " ".join(
+        _first_line([deno_program(), "--version"], "Install it with `pip install deno`.").split()[:2]
+    )
 
 
 def _typescript_recipe(batch: Batch) -> Recipe:
@@ -111,8 +123,16 @@ def _typescript_recipe(batch: Batch) -> Recipe:
         f"export const INTEGER = {'BigInt' if batch.width == 64 else 'Number'};\n"
     )
     files = {**sources, "programs.js": table, "driver.js": _driver("typescript"), "deno.json": _DENO_CONFIG}
-    check = [_deno(), "check", *_DENO_FLAGS, "programs.js", *sources]  # `deno run` does not check types
-    return Recipe(files, check, [_deno(), "run", *_DENO_FLAGS, "driver.js"])
+    check = [
+        deno_program(),
+        "check",
+        *_DENO_FLAGS,
+        "programs.js",
+        *sources,
+    ]  # `deno run` does not check types
+    return Recipe(
+        files, check, [deno_program(), "run", *_DENO_FLAGS, f"--allow-write={OUTCOMES_FILE}", "driver.js"]
+    )
 
 
 def _rustc_version() -> str:

@@ -7,6 +7,7 @@ import shutil
 
 from generator.errors import CouldNotCheck
 from generator.files import user_cache
+from generator.live.runner import runner_image
 from generator.sandbox.daemon import connect
 from generator.sandbox.images import BASE_IMAGE, base_image, local_image
 
@@ -29,6 +30,11 @@ def image():
         fcntl.flock(lock, fcntl.LOCK_EX)
         base_image(client())
     return BASE_IMAGE
+
+
+@functools.cache
+def runner():
+    return runner_image(client())
 
 
 def containers_under(folder, running_only=False):

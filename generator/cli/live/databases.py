@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
+from generator.live import DATABASE_VARIABLE
 from generator.project import find_project, nearest_project
 
 if TYPE_CHECKING:
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
     from generator.live.round import Round
 
 Result = TypeVar("Result")
-DATABASE_VARIABLE = "VERITEM_DATABASE"
 _PRIVATE_FOLDER = "database"
 
 database_option = click.option(

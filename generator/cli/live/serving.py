@@ -1,3 +1,158 @@
+"""The `live` commands that run servers or containers."""
+
+import asyncio
+import json
+import logging
+from contextlib import ExitStack
+
 import click
 
-COMMANDS: list[click.Command] = []
+from generator.cli.live.databases import database_option, prepared_database
+from generator.errors import CheckFailed
+
+_host_option = click.option(
+    "--host", default="127.0.0.1", show_default=True, help="The address to listen on."
+)
+_port_option = click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+_slots_option = click.option(
+    "--slots", type=click.IntRange(1, 1000), help="How many repairs to judge at once.  [default: one a core]"
+)
+_image_option = click.option(
+    "--image", metavar="NAME", help="A runner image that Docker has, in place of ours."
+)
+_weak_option = click.option(
+    "--allow-weak-host", is_flag=True, help="Accept a host without AppArmor or SELinux, as a rehearsal."
+)
+
+
+@click.command("up")
+@database_option
+@_host_option
+@_port_option
+@_slots_option
+@_image_option
+@_weak_option
+def up(
+    database: str | None, host: str, port: int, slots: int | None, image: str | None, allow_weak_host: bool
+) -> None:
+    """Start a database, a web tier and a worker for this project's paper, and seal it if need be."""
+    from generator.live.database import connected
+    from generator.live.links import ORGANISER_PAGE, link
+    from generator.live.organising import loaded_round, replace_organiser_token
+    from generator.live.processes import Role, keep_running
+    from generator.live.runner import runner_image
+    from generator.sandbox.daemon import connect
+    from generator.sandbox.preflight import preflight
+
+    async def first_token(url: str) -> str | None:
+        async with connected(url) as connection:
+            return await replace_organiser_token(connection, only_if_none=True)
+
+    async def require_paper(url: str) -> None:
+        async with connected(url) as connection:
+            await loaded_round(connection)
+
+    preflight(allow_weak_host).require()  # before anything is sealed
+    judging = ["--image", runner_image(connect(), image), *["--allow-weak-host"] * allow_weak_host]
+    with prepared_database(database) as url, ExitStack() as stack:
+        asyncio.run(require_paper(url))
+        worker = Role(url, ["worker", *judging, *(["--slots", str(slots)] if slots else [])])
+        stack.callback(worker.stop)
+        web = Role(url, ["web", "--host", host, "--port", str(port)])
+        stack.callback(web.stop)
+        address = web.ready_at()
+        click.echo("Trying each repair question in the sandbox...", err=True)
+        worker.ready()
+        token = asyncio.run(first_token(url))
+        organiser = (
+            link(address, token, ORGANISER_PAGE) if token else "as before, or `veritem live link --organiser`"
+        )
+        click.echo(f"Serving at {address}\nThe organiser's link: {organiser}")
+        click.echo(
+            "Next, in another terminal: `veritem live roster FILE`, then `veritem live open`. Ctrl-C stops it."
+        )
+        keep_running([web, worker])
+
+
+@click.command("web")
+@database_option
+@_host_option
+@_port_option
+def web(database: str | None, host: str, port: int) -> None:
+    """Serve the pages and the API. It needs only the database."""
+    from generator.live.web import Pages, address_of, create_app, listen, server_for
+    from generator.publish.live_page.pages import page_files, paper_html
+
+    with listen(host, port) as listener, prepared_database(database, load=False) as url:
+        server = server_for(create_app(url, Pages(page_files(), paper_html)))
+        click.echo(f"Serving at {address_of(listener)}")
+        server.run([listener])
+
+
+@click.command("worker")
+@database_option
+@_slots_option
+@_image_option
+@_weak_option
+def worker(database: str | None, slots: int | None, image: str | None, allow_weak_host: bool) -> None:
+    """Judge repairs in the sandbox. It needs the database and a local Docker engine."""
+    from generator.live.worker import run_worker
+    from generator.parallel import cores
+
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("psycopg.pool").setLevel(logging.ERROR)  # the worker says it once
+    with prepared_database(database, load=False) as url:
+        run_worker(url, slots or cores(), allow_weak_host, image)
+
+
+@click.command("image")
+def image() -> None:
+    """Build the runner image with debootstrap, and print its name."""
+    from generator.live.runner import runner_image, runner_name
+    from generator.sandbox.daemon import connect
+
+    runner_image(connect())
+    click.echo(runner_name())
+
+
+@click.command("rerun")
+@click.argument("site")
+@click.argument("pseudonym")
+@click.argument("number", type=int)
+@_image_option
+@_weak_option
+def rerun(site: str, pseudonym: str, number: int, image: str | None, allow_weak_host: bool) -> None:
+    """Judge a repair that a revealed site publishes again, in your own sandbox.
+
+    SITE is a folder or an http(s) address. A candidate's report gives PSEUDONYM and NUMBER.
+    """
+    from generator.contest.appeal.sites import open_site
+    from generator.live.rerun import rerun_submission
+    from generator.publish.appeal.repairs import published_submission
+
+    opening, submission = published_submission(open_site(site), pseudonym, number)
+    click.echo(rerun_submission(opening, submission, image, allow_weak_host))
+
+
+@click.command("rehearse")
+@click.option("--candidates", default=30, show_default=True, type=click.IntRange(1, 2000))
+@click.option(
+    "--seconds", default=150, show_default=True, type=click.IntRange(20, 7200), help="The contest's length."
+)
+@click.option("--no-faults", is_flag=True, help="Kill nothing.")
+@click.option("--json", "as_json", is_flag=True, help="Print the report as one JSON object.")
+@_image_option
+@click.option(
+    "--allow-weak-host", is_flag=True, expose_value=False, help="Implied: only Veritem's own code runs."
+)
+def rehearse(candidates: int, seconds: int, no_faults: bool, as_json: bool, image: str | None) -> None:
+    """Play a contest on a compressed clock, on servers of its own, and kill some of them on the way."""
+    from generator.live.rehearsal.play import rehearse
+
+    report = rehearse(candidates, seconds, not no_faults, image)
+    click.echo(json.dumps(report.model_dump(mode="json")) if as_json else report.in_words())
+    if report.problems:
+        raise CheckFailed("\n  ".join(["The rehearsal failed:", *report.problems[:40]]))
+
+
+COMMANDS = [up, web, worker, image, rerun, rehearse]

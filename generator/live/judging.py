@@ -1,0 +1,152 @@
+"""Judges a repair. The sandbox gets the code and the domain's points; what they should give stays out here."""
+
+import hashlib
+import os
+import shlex
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from emitters.emitter import Emitted, emit
+from emitters.languages import LANGUAGES
+from generator.contest.budgets.conduct import Verdict
+from generator.contest.budgets.difference import program_text
+from generator.contest.budgets.rules import LiveRules
+from generator.contest.key import Opening
+from generator.contest.paper import Question
+from generator.contest.programs import programs_of
+from generator.errors import CouldNotCheck
+from generator.files import sha256_of
+from generator.imp.interpreter import Interpreter
+from generator.imp.points import points_of
+from generator.imp.values import as_json
+from generator.live.runner import USER
+from generator.live.verdicts import Judged
+from generator.parallel import cores
+from generator.sandbox.jobs import Job, Limits
+from generator.sandbox.run import Finished, Sandbox
+from generator.targets.toolchains import OUTCOMES_FILE, TOOLCHAINS, Batch, point_line
+
+PROCESSES = 128
+SPARE_DISK = 256 << 20
+MESSAGE_BYTES = 2000
+_POINTS = "/points.txt"
+_INTERPRETERS = {"python": "python3", "typescript": "deno"}  # the others are compiled
+_STARVING_LOAD = 3  # for each core; a program has six times its CPU limit in wall time
+
+
+class Judge:
+    """For one `debug` question. Threads can share it."""
+
+    def __init__(
+        self, opening: Opening, question: Question, sandbox: Sandbox, folder: Path, image: str
+    ) -> None:
+        """`folder` is one that Docker can mount from."""
+        assert opening.paper.rules.live is not None
+        self.question, self._rules = question, opening.paper.rules.live
+        self._sandbox, self._folder, self._image = sandbox, folder, image
+        self._texts = {text.language: text for text in question.programs[0].texts}
+        programs = programs_of(opening.sources[question.subject])
+        self._program = programs.spec.program
+        faulty = programs.named(opening.truths[opening.paper.questions.index(question)].findings[0].name)
+        runs = [(Interpreter(program), hashlib.sha256()) for program in (self._program, faulty)]
+        self._points, self._outcome_bytes = (
+            folder / f"points-{opening.paper.questions.index(question)}.txt",
+            0,
+        )
+        with self._points.open("w") as points:
+            for point in points_of(programs.spec.domain):
+                points.write(point_line(point))
+                for interpreter, digest in runs:
+                    line = f"{as_json(interpreter.run(point))}\n".encode()
+                    digest.update(line)
+                    self._outcome_bytes += len(line)
+        self._points.chmod(0o644)
+        self._of_reference, self._of_shown = (digest.hexdigest() for _, digest in runs)
+
+    def judge(self, language: str, code: str) -> Judged:
+        """Raises CouldNotCheck for a fault of ours."""
+        with self.job(language, code) as job, self._sandbox.run(job) as finished:
+            verdict = _verdict(finished, self._rules, self._of_reference)
+        said = _compiler_message(finished) if verdict is Verdict.DOES_NOT_COMPILE else ""
+        return Judged(verdict, said, self._image)
+
+    def prove_ready(self, language: str) -> None:
+        """The program that candidates see must run here as in the interpreter, with half the limit to spare."""
+        shown = self._texts[language]
+        with self.job(language, shown.code) as job, self._sandbox.run(job) as finished:
+            verdict, seconds = _verdict(finished, self._rules, self._of_shown), finished.usage.cpu_seconds
+        what = f"The {shown.label} of {self.question.id}, unchanged,"
+        if 2 * seconds > self._rules.cpu_seconds:
+            raise CouldNotCheck(
+                f"{what} takes {seconds:.1f} s of CPU here, over half the limit of {self._rules.cpu_seconds} s. "
+                "Use a faster worker, or unseal the paper and raise `paper.live.cpu_seconds`."
+            )
+        if verdict is not Verdict.PASSED:
+            problem = (
+                f"{what} does not run here as it should ({verdict}), so this worker would judge wrongly."
+            )
+            raise CouldNotCheck(f"{problem}\n{_compiler_message(finished)}".strip())
+
+    @contextmanager
+    def job(self, language: str, code: str) -> Iterator[Job]:
+        entry = emit(self._program, LANGUAGES[language](self._program.width)).entry
+        repair = Emitted(program_text(self._texts[language], code), "", (), entry)
+        signature = [parameter.type for parameter in self._program.entry.parameters]
+        recipe = TOOLCHAINS[language].recipe(Batch([repair], signature, self._program.width))
+        # TypeScript's types are not checked: a repair is judged by what it does.
+        steps = (
+            [[_INTERPRETERS[language], *recipe.run[1:]]]
+            if language in _INTERPRETERS
+            else [recipe.build, recipe.run]
+        )
+        limits = _limits(self._rules, self._outcome_bytes)
+        script = (
+            f"ulimit -t {self._rules.cpu_seconds + 1}; ulimit -f {2 * limits.disk // 512}; "
+            "export NO_COLOR=1 DENO_NO_UPDATE_CHECK=1 DENO_DIR=/tmp/deno PYTHONHASHSEED=0; "
+            f"{' && '.join(shlex.join(step) for step in steps if step)} <{_POINTS}"
+        )
+        with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
+            files = {name: Path(scratch, name) for name in recipe.files}
+            for name, path in files.items():
+                path.write_text(recipe.files[name], encoding="utf-8")
+            command = ["/bin/sh", "-c", script]
+            yield Job(self._image, command, limits, USER, files, [OUTCOMES_FILE], {_POINTS: self._points})
+
+
+def _limits(rules: LiveRules, outcome_bytes: int) -> Limits:
+    # A program can read its limits, so the exact length of the expected outcomes must not be in one.
+    memory, disk = rules.memory_mb * 10**6, SPARE_DISK * (1 + round(outcome_bytes / SPARE_DISK))
+    return Limits(
+        seconds=rules.wall_seconds, memory=memory, disk=disk, container_memory=memory + SPARE_DISK,
+        cpus=1, processes=PROCESSES, descriptors=1024, disk_poll_seconds=1,
+    )  # fmt: skip
+
+
+def _verdict(finished: Finished, rules: LiveRules, expected: str) -> Verdict:
+    usage = finished.usage
+    if usage.exec_error:
+        raise CouldNotCheck(f"The runner image has no /bin/sh: {os.strerror(usage.exec_error)}")
+    if usage.ended_by == "memory":
+        return Verdict.MEMORY_LIMIT
+    if usage.ended_by == "disk" or usage.output_bytes > rules.output_kb * 1000:
+        return Verdict.OUTPUT_LIMIT
+    if usage.cpu_seconds > rules.cpu_seconds:
+        return Verdict.CPU_LIMIT
+    if usage.ended_by == "time":
+        if os.getloadavg()[0] > _STARVING_LOAD * cores():
+            raise CouldNotCheck("The host is so busy that the program may not have had its CPU time.")
+        return Verdict.TIME_LIMIT
+    outcomes = finished.files.get(OUTCOMES_FILE)
+    if outcomes and usage.succeeded and sha256_of(outcomes) == expected:
+        return Verdict.PASSED
+    if finished.host_trouble:
+        raise CouldNotCheck(finished.host_trouble)
+    return Verdict.FAILED if outcomes or usage.succeeded else Verdict.DOES_NOT_COMPILE
+
+
+def _compiler_message(finished: Finished) -> str:
+    """Nothing in the sandbox is secret, so nothing that it prints is."""
+    text = finished.output[:MESSAGE_BYTES].decode(errors="replace").expandtabs(4)
+    return "".join(c if c == "\n" or c.isprintable() else "\ufffd" for c in text).strip()

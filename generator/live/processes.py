@@ -1,0 +1,73 @@
+"""Web tiers and workers as child processes, for `veritem live up` and a rehearsal."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from typing import IO, NoReturn
+
+from generator.errors import CouldNotCheck
+from generator.live import DATABASE_VARIABLE
+
+_SECONDS_TO_FINISH = 90
+
+
+class Role:
+    """`veritem live ARGUMENTS`. It prints one line when it is ready, and nothing else to its standard output."""
+
+    def __init__(self, database: str, arguments: Sequence[str], errors: IO[bytes] | None = None) -> None:
+        self.arguments, self._errors = list(arguments), errors
+        self._environment = os.environ | {DATABASE_VARIABLE: database}
+        self.start()
+
+    def start(self) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "generator", "live", *self.arguments],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=self._errors,
+            env=self._environment,
+            text=True,
+            process_group=0,  # Ctrl-C reaches only us, and we stop them in order
+        )
+
+    def ready(self) -> str:
+        assert self.process.stdout is not None
+        with self.process.stdout as printed:
+            if line := printed.readline():
+                return str(line.strip())
+        raise CouldNotCheck(
+            f"`veritem live {self.arguments[0]}` ended with status {self.process.wait()} as it started."
+        )
+
+    def ready_at(self) -> str:
+        """The address of a web tier whose last argument is its port. A restart keeps the one that 0 chose."""
+        address = self.ready().split()[-1]
+        self.arguments[-1] = address.rstrip("/").rpartition(":")[2]
+        return address
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    def stop(self) -> None:
+        self.process.send_signal(signal.SIGTERM)
+        try:
+            self.process.wait(_SECONDS_TO_FINISH)
+        except subprocess.TimeoutExpired:
+            self.kill()
+
+
+def keep_running(roles: Sequence[Role]) -> NoReturn:
+    """One that ends is started again, for as long as it takes: the contest's clock does not stop."""
+    while True:
+        time.sleep(1)
+        for role in roles:
+            if (status := role.process.poll()) is not None:
+                print(
+                    f"`veritem live {role.arguments[0]}` ended with status {status}; starting it again.",
+                    file=sys.stderr,
+                )
+                role.start()

@@ -1,0 +1,116 @@
+"""Counts what was lost, doubled and overspent. It shares no arithmetic with the servers' budgets."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from generator.contest.budgets.rules import LiveRules
+from generator.live.database import Connection, Row, rows
+from generator.live.rehearsal.records import Told
+
+
+@dataclass
+class Stored:
+    """One candidate's rows."""
+
+    answers: list[Row] = field(default_factory=list)
+    submissions: list[Row] = field(default_factory=list)
+    log: list[Row] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Findings:
+    lost: list[str]
+    doubled: list[str]
+    overspent: list[str]
+    wrong_verdicts: list[str]
+
+
+async def stored_rows(connection: Connection) -> dict[str, Stored]:
+    found: dict[str, Stored] = defaultdict(Stored)
+    joined = "JOIN candidate ON candidate.id = candidate"
+    for row in await rows(connection, f"SELECT name, answer.* FROM answer {joined}"):
+        found[row["name"]].answers.append(row)
+    for row in await rows(connection, f"SELECT name, submission.* FROM submission {joined}"):
+        found[row["name"]].submissions.append(row)
+    for row in await rows(connection, f"SELECT name, spending.* FROM spending {joined} ORDER BY sequence"):
+        found[row["name"]].log.append(row)
+    return found
+
+
+def audit(told: Mapping[str, Told], stored: Mapping[str, Stored], rules: LiveRules) -> Findings:
+    pairs = [(name, said, stored.get(name, Stored())) for name, said in told.items()]
+    return Findings(
+        lost=[f"{name}: {what}" for name, said, held in pairs for what in _lost(said, held)],
+        doubled=[f"{name}: {what}" for name, said, held in pairs for what in _doubled(said, held)],
+        overspent=[f"{name}: {what}" for name, _, held in pairs for what in _overspent(held, rules)],
+        wrong_verdicts=[f"{name}: {what}" for name, said, held in pairs for what in _wrong(said, held)],
+    )
+
+
+def _lines(held: Stored) -> Counter[object]:
+    return Counter(
+        (e["act"], e["question"], e["language"], e["line"]) for e in held.log if e["line"] is not None
+    )
+
+
+def _lost(told: Told, held: Stored) -> Iterator[str]:
+    answers = {row["question"]: (row["answer"], row["confidence"]) for row in held.answers}
+    yield from (
+        f"the answer to {q} is not stored" for q, said in told.answers.items() if answers.get(q) != said
+    )
+    yield from (f"{line} is not in the log" for line in told.lines if line not in _lines(held))
+    verdicts = {row["id"]: row["verdict"] for row in held.submissions}
+    for id in told.numbers:
+        if not verdicts.get(id):
+            yield f"submission {id} {'has no verdict' if id in verdicts else 'is not stored'}"
+        elif verdicts[id] not in told.verdicts.get(id, ()):
+            yield f"the verdict on {id} never reached its candidate"
+
+
+def _doubled(told: Told, held: Stored) -> Iterator[str]:
+    """A client asks until it is answered, so the database may hold nothing that it was not told of."""
+    for line, count in _lines(held).items():
+        if count > (line in told.lines):
+            yield f"{line} was charged {count} times"
+    for id, count in Counter(row["id"] for row in held.submissions).items():
+        if count > (id in told.numbers):
+            yield f"submission {id} is stored {count} times"
+    for id, numbers in told.numbers.items():
+        if len(numbers) > 1 or len(told.verdicts.get(id, ())) > 1:
+            yield f"submission {id} has more than one number or verdict"
+    acts = Counter(entry["act"] for entry in held.log)
+    refunded = sum(row["verdict"] == "refunded" for row in held.submissions)
+    if acts["submission"] > len(told.numbers) or acts["refund"] > refunded:
+        yield f"{len(told.numbers)} submissions were charged {acts['submission']} times, with {acts['refund']} refunds"
+
+
+def _overspent(held: Stored, rules: LiveRules) -> Iterator[str]:
+    allowed = {"line_guess": rules.line_guesses, "bisect_query": rules.bisect_queries}
+    for (act, question), count in Counter((e["act"], e["question"]) for e in held.log).items():
+        if count > allowed.get(act, count):
+            yield f"{count} times a {act} on {question}"
+    charged = {e["submission"]: e["at"] for e in held.log if e["act"] == "submission"}
+    yield from (
+        f"submission {row['id']} was not charged" for row in held.submissions if row["number"] not in charged
+    )
+    counted = {row["number"] for row in held.submissions if row["verdict"] != "refunded"}
+    times = sorted(at for number, at in charged.items() if number in counted)
+    for last, end in enumerate(times):
+        if any(
+            last - first + 1 > rules.submissions + (end - times[first]) // rules.refill
+            for first in range(last)
+        ):
+            yield f"the submission at {end} had no token"
+    yield from (
+        f"a {e['act']} out of time"
+        for e in held.log
+        if e["act"] != "refund" and not 0 <= e["at"] < rules.length
+    )
+
+
+def _wrong(told: Told, held: Stored) -> Iterator[str]:
+    for row in held.submissions:
+        right = "passed" if told.should_pass.get(row["id"]) else "failed"
+        if row["verdict"] not in (right, "refunded", None):
+            yield f"submission {row['id']} is `{row['verdict']}`, and should be `{right}`"

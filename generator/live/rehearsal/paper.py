@@ -1,0 +1,56 @@
+"""The paper that a rehearsal plays: this project's items, drawn by a seed that is no secret."""
+
+from dataclasses import dataclass, replace
+
+from generator.bundled import bundled
+from generator.contest.appeal.emitted import listings_of
+from generator.contest.assembly import assemble
+from generator.contest.budgets.rules import LiveRules
+from generator.contest.contest import Contest, stocks_of
+from generator.contest.drawing import draw
+from generator.contest.programs import programs_of
+from generator.contest.settings import read_project
+from generator.errors import BadInput
+from generator.files import user_cache
+from generator.live.round import Round
+from generator.project import nearest_project
+
+_SEED = b"rehearsal"
+
+
+@dataclass(frozen=True)
+class Repair:
+    question: str
+    language: str
+    code: str
+    passes: bool
+
+
+def rehearsal_contest(seconds: int) -> Contest:
+    """It seals nothing. Away from a project, it uses the example items."""
+    root = nearest_project()
+    project = read_project(root or bundled(""))
+    if root is None:
+        project = replace(project, root=user_cache() / "rehearsal")
+    rules = project.paper.live or LiveRules()
+    faster = {"minutes": seconds / 60, "refill_minutes": rules.refill_minutes * seconds / 60 / rules.minutes}
+    settings = project.paper.model_copy(update={"live": rules.model_copy(update=faster)})
+    opening = assemble(
+        draw(stocks_of(project), settings, _SEED), settings, _SEED, project.cache / "rehearsal"
+    )
+    contest = Contest(opening, opening.to_bytes(), False, _SEED, ())
+    if not Round(opening, contest.commitment).debug_questions:
+        raise BadInput("The paper has no `debug` question, so there is no repair to rehearse.")
+    return contest
+
+
+def repairs_of(round: Round) -> list[Repair]:
+    """For each question and language, the true fix and the program as it was shown."""
+    repairs = []
+    for question in round.debug_questions:
+        reference = programs_of(round.opening.sources[question.subject]).spec.program
+        for shown, fixed in zip(question.programs[0].texts, listings_of(reference), strict=True):
+            repairs += [
+                Repair(question.id, shown.language, text.code, text is fixed) for text in (fixed, shown)
+            ]
+    return repairs

@@ -1,0 +1,112 @@
+"""One candidate, played through the HTTP API as an agent would: it retries until it has an answer."""
+
+import asyncio
+import json
+import random
+import time
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import aiohttp
+
+from generator.contest.budgets.conduct import Act
+from generator.contest.paper import WITH_CONFIDENCE, YES_OR_NO, Kind, Question
+from generator.errors import CheckFailed
+from generator.live.rehearsal.paper import Repair
+from generator.live.rehearsal.records import Told
+from generator.live.round import Round
+
+_PATIENCE_SECONDS = 120
+_RETRY_SECONDS = 0.5
+_EXPECTED_REFUSALS = ("not_open", "closed", "budget_spent", "no_submissions")
+
+
+class Timing(NamedTuple):
+    began: float
+    seconds: float  # retries included
+    retries: int
+
+
+class Player:
+    def __init__(self, name: str, token: str, round: Round, addresses: Sequence[str]) -> None:
+        self.name, self.told, self.chance = name, Told(), random.Random(name)
+        self.timings: list[Timing] = []
+        self._round, self._addresses = round, addresses
+        self._session = aiohttp.ClientSession(
+            headers={"Authorization": f"Bearer {token}"}, timeout=aiohttp.ClientTimeout(total=60)
+        )
+
+    async def close(self) -> None:
+        await self._session.close()
+
+    async def look(self) -> dict[str, Any]:
+        state: dict[str, Any] = json.loads(await self._ask("GET", "state") or "{}")
+        for made in state.get("submissions", ()):
+            if made["verdict"]:
+                self.told.verdicts.setdefault(made["id"], set()).add(made["verdict"])
+        return state
+
+    async def fetch_paper(self) -> None:
+        while not await self._ask("GET", "paper"):
+            await asyncio.sleep(0.05)
+        await self._ask("GET", "paper.html")
+        await self.look()
+
+    async def answer(self) -> None:
+        question = self.chance.choice(self._round.paper.questions)
+        if saved := await self._ask("PUT", f"answers/{question.id}", self._an_answer(question)):
+            self.told.answers[question.id] = (json.loads(saved)["answer"], json.loads(saved)["confidence"])
+
+    async def name_line(self, act: Act, question: Question | None = None) -> None:
+        question = question or self.chance.choice(self._round.debug_questions)
+        text = self.chance.choice(question.programs[0].texts)
+        line = self.chance.randint(text.header_lines + 1, text.code.count("\n"))
+        route = f"questions/{question.id}/{'guess' if act is Act.LINE_GUESS else 'bisect'}"
+        if await self._ask("POST", route, {"language": text.language, "line": line}):
+            self.told.lines.add((act.value, question.id, text.language, line))
+
+    async def submit(self, repair: Repair) -> None:
+        """With a double click."""
+        id = f"s{len(self.told.should_pass)}"
+        self.told.should_pass[id] = repair.passes
+        body = {"question": repair.question, "language": repair.language, "code": repair.code}
+        for reply in await asyncio.gather(*(self._ask("PUT", f"submissions/{id}", body) for _ in range(2))):
+            if reply:
+                self.told.numbers.setdefault(id, set()).add(json.loads(reply)["number"])
+
+    def _an_answer(self, question: Question) -> dict[str, object]:
+        if question.kind in YES_OR_NO:
+            sure = (
+                {"confidence": self.chance.randint(50, 100) / 100} if question.kind in WITH_CONFIDENCE else {}
+            )
+            return {"answer": self.chance.choice(("yes", "no")), **sure}
+        if question.kind is Kind.RANK:
+            return {"answer": ">".join(self.chance.sample("ABCD", 4))}
+        return {"answer": [self.chance.randrange(100)]}
+
+    async def _ask(self, method: str, route: str, body: object = None) -> bytes | None:
+        """None if it was refused."""
+        began, retries = time.monotonic(), 0
+        while time.monotonic() - began < _PATIENCE_SECONDS:
+            address = self.chance.choice(self._addresses)  # as a load balancer would
+            try:
+                async with self._session.request(method, f"{address}api/{route}", json=body) as reply:
+                    status, content = reply.status, await reply.read()
+            except (aiohttp.ClientError, TimeoutError):
+                status, content = 503, b""
+            error = json.loads(content)["error"] if 400 <= status < 500 else ""
+            if status == 503 or error == "too_fast":
+                retries += 1
+                await asyncio.sleep(_RETRY_SECONDS)
+                continue
+            self.timings.append(Timing(began, time.monotonic() - began, retries))
+            if status < 400:
+                return content
+            if error in _EXPECTED_REFUSALS:
+                self.told.refused.append(error)
+            else:
+                self.told.surprises.append(
+                    f"{method} {route} gave {status}: {content.decode(errors='replace'):.200}"
+                )
+            return None
+        raise CheckFailed(f"The rehearsal failed: {method} {route} got no answer in {_PATIENCE_SECONDS} s.")

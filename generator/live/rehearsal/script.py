@@ -1,0 +1,107 @@
+"""What the candidates do, and when. Only the contest's length and the bucket's refill are compressed."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from generator.contest.budgets.conduct import Act
+from generator.contest.budgets.rules import LiveRules
+from generator.live.rehearsal.paper import Repair
+from generator.live.rehearsal.player import Player
+from generator.live.round import Round
+
+POLL_SECONDS = 5  # as the page does
+_ANSWERS_A_POLL = 0.2
+_LINES_A_POLL = 0.05
+_GREEDY_ONE_IN = 30
+_IDLE_PAUSE_SECONDS = 0.01
+
+
+@dataclass(frozen=True)
+class Timetable:
+    """By the monotonic clock."""
+
+    opening: float
+    steady: float
+    trouble: float  # races for budgets, and the faults
+    closing: float  # everyone submits
+    close: float
+
+    @staticmethod
+    def of(opening: float, seconds: int) -> "Timetable":
+        return Timetable(opening, *(opening + share * seconds for share in (0.1, 0.6, 0.93, 1)))
+
+
+async def until(moment: float) -> None:
+    await asyncio.sleep(max(0, moment - time.monotonic()))
+
+
+async def turn(player: Player, pause: float = 0) -> None:
+    """The mix of requests in steady play, which an idle server is measured with too."""
+    await player.look()
+    for chance, act in (
+        (_ANSWERS_A_POLL, None),
+        (_LINES_A_POLL, Act.BISECT_QUERY),
+        (_LINES_A_POLL / 3, Act.LINE_GUESS),
+    ):
+        if player.chance.random() < chance:
+            await asyncio.sleep(pause)
+            await (player.name_line(act) if act else player.answer())
+
+
+async def play_idly(players: Sequence[Player], turns: int) -> None:
+    """One request at a time."""
+    for number in range(turns):
+        await asyncio.sleep(_IDLE_PAUSE_SECONDS)
+        await turn(players[number % len(players)], _IDLE_PAUSE_SECONDS)
+
+
+@dataclass(frozen=True)
+class Script:
+    round: Round
+    repairs: Sequence[Repair]
+    times: Timetable
+    candidates: int
+
+    async def arrive(self, player: Player) -> float:
+        """When it had the paper."""
+        await player.look()
+        await until(self.times.opening)
+        await player.fetch_paper()
+        return time.monotonic()
+
+    async def play(self, player: Player, number: int) -> float:
+        """When its last submission was answered."""
+        await asyncio.gather(
+            self._take_turns(player), self._submit_in_play(player, number), self._race(player, number)
+        )
+        await until(self.times.closing)
+        await player.submit(self.repairs[number % len(self.repairs)])
+        return time.monotonic()
+
+    async def _take_turns(self, player: Player) -> None:
+        moment = time.monotonic() + player.chance.uniform(0, POLL_SECONDS)
+        while moment < self.times.closing:
+            await until(moment)
+            await turn(player)
+            moment = max(moment + POLL_SECONDS * player.chance.uniform(0.8, 1.2), time.monotonic())
+
+    async def _submit_in_play(self, player: Player, number: int) -> None:
+        """At the most that real buckets sustain: each candidate once in a refill, on the real clock."""
+        moment = self.times.steady + (number / self.candidates) * LiveRules().refill_minutes * 60
+        if moment < self.times.closing:
+            await until(moment)
+            await player.submit(player.chance.choice(self.repairs))
+
+    async def _race(self, player: Player, number: int) -> None:
+        """Some ask for more than every budget at once, through both web processes."""
+        if number % _GREEDY_ONE_IN:
+            return
+        await until(self.times.trouble)
+        rules, question = self.round.rules, self.round.debug_questions[0]
+        await asyncio.gather(
+            *(player.submit(player.chance.choice(self.repairs)) for _ in range(rules.submissions + 2)),
+            *(player.name_line(Act.BISECT_QUERY, question) for _ in range(rules.bisect_queries + 2)),
+            *(player.name_line(Act.LINE_GUESS, question) for _ in range(rules.line_guesses + 2)),
+        )

@@ -1,0 +1,47 @@
+"""Judges a published repair again, for an appellant."""
+
+from generator.contest.appeal.sites import printable
+from generator.contest.appeal.specs import admitted_spec
+from generator.contest.budgets.conduct import Submission, Verdict
+from generator.contest.key import Opening
+from generator.contest.paper import Kind
+from generator.errors import CheckFailed, CouldNotCheck
+from generator.live.judging import Judge
+from generator.live.runner import own_sandbox, runner_image
+from generator.sandbox.daemon import connect
+from generator.sandbox.preflight import preflight
+
+_OF_THE_MACHINE = {Verdict.CPU_LIMIT, Verdict.TIME_LIMIT, Verdict.MEMORY_LIMIT}
+
+
+def rerun_submission(
+    opening: Opening, submission: Submission, image_name: str | None, allow_weak_host: bool
+) -> str:
+    """What was found, in words. Raises CheckFailed if the published verdict does not hold."""
+    question = next(
+        (q for q in opening.paper.questions if q.id == submission.question and q.kind is Kind.DEBUG), None
+    )
+    if question is None or submission.language not in (text.language for text in question.programs[0].texts):
+        raise CheckFailed(
+            "The submission is not for a `debug` question of this paper, in one of its languages."
+        )
+    source = opening.sources[question.subject]
+    admitted_spec(source.name, source.spec)
+    preflight(allow_weak_host).require()
+    client = connect()
+    image = runner_image(client, image_name)
+    with own_sandbox(client, image) as (sandbox, folder):
+        judge = Judge(opening, question, sandbox, folder, image)
+        judge.prove_ready(submission.language)
+        found = judge.judge(submission.language, submission.code).verdict
+    said = printable(
+        f"Submission {submission.number} to {question.id}, in {submission.language}: "
+        f"published as `{submission.verdict}`, and here it is `{found}`."
+    )
+    if submission.verdict in (found, Verdict.REFUNDED):
+        return said
+    if {found, submission.verdict} & _OF_THE_MACHINE:
+        raise CouldNotCheck(
+            f"{said} A limit was met on one machine and not on the other; take both to the organiser."
+        )
+    raise CheckFailed(said)

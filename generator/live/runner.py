@@ -1,0 +1,69 @@
+"""The image in which repairs run, and the folders in which a worker stages them."""
+
+import fcntl
+import secrets
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib.metadata import version
+from pathlib import Path
+
+from generator.errors import CouldNotCheck
+from generator.files import user_cache
+from generator.sandbox.daemon import Client
+from generator.sandbox.images import debian_image, local_image
+from generator.sandbox.jobs import Job, Limits
+from generator.sandbox.run import Sandbox
+from generator.targets.toolchains import deno_program
+
+USER = 65534
+_PACKAGES = "python3,rustc,gcc,libc6-dev"
+_CLEARING = Limits(
+    seconds=60, memory=1 << 26, disk=1 << 40, container_memory=1 << 27,
+    cpus=1, processes=16, descriptors=1024, disk_poll_seconds=60,
+)  # fmt: skip
+
+
+def runner_name() -> str:
+    return f"veritem-runner:bookworm-deno-{version('deno')}"
+
+
+def runner_image(client: Client, name: str | None = None) -> str:
+    """Its id. Ours is Debian's Python and Rust with our own deno, and is built if it is missing."""
+    if found := local_image(client, name or runner_name()):
+        return found
+    if name:
+        raise CouldNotCheck(f"Docker has no image {name}; `docker load` it, or leave --image out.")
+    with (user_cache() / "runner.lock").open("w") as lock:  # workers that start together build one
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        print(f"Building {runner_name()}, which takes a few minutes, once.", file=sys.stderr)
+        try:
+            return debian_image(client, runner_name(), _PACKAGES, [Path(deno_program())])
+        except CouldNotCheck as error:
+            raise CouldNotCheck(f"{error}\nBuild it with `sudo veritem live image`.") from None
+
+
+@contextmanager
+def own_sandbox(client: Client, image: str) -> Iterator[tuple[Sandbox, Path]]:
+    """With a folder of its own. It first clears the containers and folders of workers that were killed."""
+    root = user_cache() / "workers"
+    root.mkdir(exist_ok=True)
+    folder = root / secrets.token_hex(8)
+    with (root / "turn.lock").open("w") as turn:
+        fcntl.flock(turn, fcntl.LOCK_EX)
+        for other in root.glob("*/alive"):
+            with suppress(BlockingIOError, FileNotFoundError), other.open() as theirs:
+                fcntl.flock(theirs, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                Sandbox(client, other.parent, other.parent.name).clear_leftovers(
+                    Job(image, (), _CLEARING, USER)
+                )
+                shutil.rmtree(other.parent, ignore_errors=True)
+        sandbox = Sandbox(client, folder, folder.name)
+        alive = (folder / "alive").open("w")
+        fcntl.flock(alive, fcntl.LOCK_EX)
+    with alive:
+        try:
+            yield sandbox, folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,149 @@
+"""A worker: takes submissions from the queue, and judges each in the sandbox."""
+
+import asyncio
+import logging
+import os
+import signal
+import socket
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+
+from generator.contest.paper import Question
+from generator.errors import CouldNotCheck
+from generator.live import queue, verdicts
+from generator.live.database import Pool, connected, pool_of
+from generator.live.judging import Judge
+from generator.live.limits import MOST_ATTEMPTS
+from generator.live.round import NOT_LOADED, Round, stored_round
+from generator.live.runner import own_sandbox, runner_image
+from generator.sandbox.daemon import connect
+from generator.sandbox.preflight import preflight
+
+READY = "Ready to judge"
+_LOOK_SECONDS = 0.25
+_PAUSE_SECONDS = 2  # after a fault, times the attempts so far
+_LONGEST_PAUSE = 30
+_log = logging.getLogger("veritem.worker")
+
+Judging = Callable[[str, str, str], verdicts.Judged]  # of a question's id, a language and the code
+
+
+def run_worker(database: str, slots: int, allow_weak_host: bool, image_name: str | None) -> None:
+    findings = preflight(allow_weak_host)
+    findings.require()
+    if findings.weak:
+        _log.warning("No AppArmor or SELinux profile confines the repairs: use this host only to rehearse.")
+    client = connect()
+    image, round = runner_image(client, image_name), asyncio.run(_once_loaded(database))
+    with own_sandbox(client, image) as (sandbox, folder):
+        judges = {q.id: Judge(round.opening, q, sandbox, folder, image) for q in round.debug_questions}
+        _prove_ready(judges, round.debug_questions, slots)
+
+        def judge(question: str, language: str, code: str) -> verdicts.Judged:
+            return judges[question].judge(language, code)
+
+        async def until_signalled() -> None:
+            stop = asyncio.Event()
+            for number in (signal.SIGINT, signal.SIGTERM):
+                asyncio.get_running_loop().add_signal_handler(number, stop.set)
+            print(f"{READY}, {slots} at a time.", flush=True)
+            await work(database, round, judge, slots, findings.weak, stop)
+
+        asyncio.run(until_signalled())
+
+
+async def _once_loaded(database: str) -> Round:
+    async with connected(database) as connection:
+        if not await stored_round(connection):
+            _log.warning("%s Waiting for that.", NOT_LOADED)
+        while (round := await stored_round(connection)) is None:
+            await asyncio.sleep(1)
+    return round
+
+
+def _prove_ready(judges: Mapping[str, Judge], questions: list[Question], slots: int) -> None:
+    trials = [(judges[q.id], text.language) for q in questions for text in q.programs[0].texts]
+    with ThreadPoolExecutor(slots) as threads:
+        list(threads.map(lambda trial: trial[0].prove_ready(trial[1]), trials))
+
+
+async def work(
+    database: str, round: Round, judge: Judging, slots: int, weak_host: bool, stop: asyncio.Event
+) -> None:
+    """Until `stop`, and then finishes what it has begun. It outlasts the database's outages."""
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(slots + 1))
+    async with pool_of(database, 2) as pool:
+        worker = _Worker(pool, round, judge, f"{socket.gethostname()}:{os.getpid()}", weak_host, stop)
+        await asyncio.gather(*(worker.keep_a_slot() for _ in range(slots)))
+
+
+@dataclass(frozen=True)
+class _Worker:
+    pool: Pool
+    round: Round
+    judge: Judging
+    name: str
+    weak_host: bool
+    stop: asyncio.Event
+
+    async def keep_a_slot(self) -> None:
+        while not self.stop.is_set():
+            try:
+                async with queue.slot(self.pool, self.name, self.weak_host) as slot:
+                    beating = asyncio.create_task(self._beat(slot))
+                    try:
+                        while not self.stop.is_set():
+                            await self._next_job(slot)
+                    finally:
+                        beating.cancel()
+                        await asyncio.wait([beating])
+            except queue.FAULTS as error:
+                _log.warning("The database failed; trying again: %s", error.__cause__ or error)
+                await self.pool.check()
+                await self._pause(1)
+
+    async def _beat(self, slot: queue.Slot) -> None:
+        while True:
+            with suppress(*queue.FAULTS):
+                await slot.beat()
+            await asyncio.sleep(queue.HEARTBEAT_SECONDS)
+
+    async def _next_job(self, slot: queue.Slot) -> None:
+        if (job := await slot.take()) is None:
+            return await self._pause(_LOOK_SECONDS)
+        if pause := await self._attempt(*queue.submission_of(job)):
+            await slot.put_back(job, pause)
+            return await self._pause(pause)  # a broken worker must leave the queue to sound ones
+        return await slot.finish(job)
+
+    async def _attempt(self, candidate: int, number: int) -> float | None:
+        """How long to wait before the next one, if the submission is not settled."""
+        async with self.pool.connection() as connection:
+            if (made := await verdicts.begin_attempt(connection, candidate, number)) is None:
+                return None
+            if made["attempts"] > MOST_ATTEMPTS and await verdicts.refund(
+                connection, self.round, candidate, number
+            ):
+                _log.warning("Refunded submission %d of candidate %d.", number, candidate)
+                return None
+        try:
+            judged = await asyncio.to_thread(self.judge, made["question"], made["language"], made["code"])
+        except Exception as error:  # whatever it is, it is not the candidate's fault
+            known = isinstance(error, CouldNotCheck | OSError)
+            _log.warning(
+                "Could not judge submission %d of candidate %d: %s",
+                number,
+                candidate,
+                error,
+                exc_info=not known,
+            )
+            return float(min(_PAUSE_SECONDS * made["attempts"], _LONGEST_PAUSE))
+        async with self.pool.connection() as connection:
+            await verdicts.record(connection, candidate, number, judged)
+        return None
+
+    async def _pause(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.stop.wait(), seconds)
