@@ -49,6 +49,7 @@ export class Answer {
   }
 
   update(state, askedAt, isLocked) {
+    if (this.isLocked && !isLocked && this.status === "refused") this.#adopt("settled"); // extra time
     this.isLocked = isLocked;
     for (const field of this.form.elements) field.disabled = isLocked;
     if (this.#isSending || this.#timer !== null || askedAt < this.#heardAt) return;
@@ -56,9 +57,8 @@ export class Answer {
     const isForeign = ![before, ...this.#unacknowledged].some((ours) => same(ours, held));
     this.saved = held;
     if (this.#wanted === undefined) {
-      if (!same(before, held) || (isLocked && this.status === "unfinished")) this.#adopt("settled");
-      else if (this.id in state.void) this.#show("settled");
-      else this.#show(this.status, this.#note);
+      if (isForeign || (isLocked && this.status === "unfinished")) this.#adopt("settled");
+      else this.#settle(this.status, this.#note);
     } else if (same(held, this.#wanted)) this.#settle();
     else if (isForeign) this.#adopt("settled", "It was given elsewhere, while your change waited to be sent.");
     else this.#send();
@@ -109,6 +109,7 @@ export class Answer {
     this.page.refresh();
   }
 
+  /** Nothing is left to send. */
   #settle(status = "settled", note = "") {
     [this.#wanted, this.#unacknowledged] = [undefined, []];
     this.#show(status, note);

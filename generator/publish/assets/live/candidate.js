@@ -47,6 +47,7 @@ async function loadPaper() {
   byId("rules").open = false;
   paper = new Paper(byId("paper"), html, latest.state, { refresh, refreshSoon });
   paper.update(latest.state, latest.askedAt);
+  showOnly("stage", latest.state.stage);
   byId(location.hash.slice(1))?.scrollIntoView();
 }
 
