@@ -26,13 +26,12 @@ from generator.live.verdicts import Judged
 from generator.parallel import cores
 from generator.sandbox.jobs import Job, Limits
 from generator.sandbox.run import Finished, Sandbox
-from generator.targets.toolchains import OUTCOMES_FILE, TOOLCHAINS, Batch, point_line
+from generator.targets.toolchains import OUTCOMES_FILE, TOOLCHAINS, Batch, Recipe, point_line
 
 PROCESSES = 128
 SPARE_DISK = 256 << 20
 MESSAGE_BYTES = 2000
 _POINTS = "/points.txt"
-_INTERPRETERS = {"python": "python3", "typescript": "deno"}  # the others are compiled
 _STARVING_LOAD = 3  # for each core; a program has six times its CPU limit in wall time
 
 
@@ -95,17 +94,11 @@ class Judge:
         repair = Emitted(program_text(self._texts[language], code), "", (), entry)
         signature = [parameter.type for parameter in self._program.entry.parameters]
         recipe = TOOLCHAINS[language].recipe(Batch([repair], signature, self._program.width))
-        # TypeScript's types are not checked: a repair is judged by what it does.
-        steps = (
-            [[_INTERPRETERS[language], *recipe.run[1:]]]
-            if language in _INTERPRETERS
-            else [recipe.build, recipe.run]
-        )
         limits = _limits(self._rules, self._outcome_bytes)
         script = (
             f"ulimit -t {self._rules.cpu_seconds + 1}; ulimit -f {2 * limits.disk // 512}; "
             "export NO_COLOR=1 DENO_NO_UPDATE_CHECK=1 DENO_DIR=/tmp/deno PYTHONHASHSEED=0; "
-            f"{' && '.join(shlex.join(step) for step in steps if step)} <{_POINTS}"
+            f"{' && '.join(shlex.join(step) for step in _steps(language, recipe))} <{_POINTS}"
         )
         with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
             files = {name: Path(scratch, name) for name in recipe.files}
@@ -113,6 +106,16 @@ class Judge:
                 path.write_text(recipe.files[name], encoding="utf-8")
             command = ["/bin/sh", "-c", script]
             yield Job(self._image, command, limits, USER, files, [OUTCOMES_FILE], {_POINTS: self._points})
+
+
+def _steps(language: str, recipe: Recipe) -> list[list[str]]:
+    if language == "python":  # layout is free, so a repair must not get to read a program out of its own
+        source = "program0.py"
+        compiling = ["python3", "-E", "-S", "-m", "compileall", "-q", "-b", source]
+        return [compiling, ["rm", source], ["python3", *recipe.run[1:]]]
+    if language == "typescript":  # its types are not checked: a repair is judged by what it does
+        return [["deno", *recipe.run[1:]]]
+    return [step for step in (recipe.build, recipe.run) if step]
 
 
 def _limits(rules: LiveRules, outcome_bytes: int) -> Limits:

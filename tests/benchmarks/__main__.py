@@ -4,7 +4,7 @@ import platform
 import sys
 
 from generator.parallel import cores
-from tests.benchmarks import deciding, packets, sandbox, scoring, site
+from tests.benchmarks import deciding, live, packets, sandbox, scoring, site
 
 BENCHMARKS = {
     "paging": deciding.paging,
@@ -15,6 +15,8 @@ BENCHMARKS = {
     "measuring": sandbox.measuring,
     "corpus": sandbox.corpus,
     "packet": packets.large_artifact,
+    "verdict": live.verdict,
+    "rehearsal": live.rehearsal,
 }
 
 

@@ -71,7 +71,8 @@ def test_what_does_not_compile_gets_the_compiler_s_words_and_its_own_line_number
 def test_one_wrong_point_fails(bench):
     program = programs_of(bench.opening.sources[bench.question.subject]).spec
     entry, points = program.program.entry_name, sum(1 for _ in points_of(program.domain))
-    wrapper = f"\nreal, calls = {entry}, iter(range(1, 10**9))\n{entry} = lambda *a: None if next(calls) == %d else real(*a)\n"
+    wrapper = f"\nreal, calls = {entry}, iter(range(1, 10**9))\n"
+    wrapper += f"{entry} = lambda *a: None if next(calls) == %d else real(*a)\n"
     assert bench.judge.judge("python", bench.fix("python") + wrapper % points).verdict is Verdict.FAILED
     assert bench.judge.judge("python", bench.fix("python") + wrapper % (points + 1)).verdict is Verdict.PASSED
 
@@ -81,14 +82,14 @@ def test_printing_does_no_harm_and_leaving_early_does_not_pass(bench):
     assert bench.fixed_python_with("raise SystemExit").verdict is Verdict.FAILED
 
 
-def test_a_repair_is_nobody_has_no_network_and_finds_only_itself_and_the_points(bench):
+def test_a_repair_is_nobody_has_no_network_and_cannot_read_its_own_layout(bench):
     look = """
 import os
 seen = [os.getuid(), os.listdir("/sys/class/net"), sorted(os.listdir("/work")), os.access("/points.txt", os.W_OK)]
-raise SystemExit(f"{seen} {open(__file__).read().count('hid' + 'den')}")  # hidden
+raise SystemExit(seen)
 """
-    files = ["driver.py", "program0.py", "programs.py"]
-    assert bench.fixed_python_with(look).message == f"{[65534, ['lo'], files, False]} 0"
+    files = ["driver.py", "program0.pyc", "programs.py"]
+    assert bench.fixed_python_with(look).message == str([65534, ["lo"], files, False])
 
 
 def test_the_job_is_the_same_whatever_the_reference_gives(bench):

@@ -15,7 +15,8 @@ class Latency(Record):
 
 
 def latency_of(seconds: Iterable[float]) -> Latency:
-    ordered = sorted(seconds) or [0.0]
+    if not (ordered := sorted(seconds)):
+        return Latency(requests=0, p50_ms=0, p99_ms=0, max_ms=0)
     p50, p99, most = (
         round(1000 * ordered[math.ceil(share * len(ordered)) - 1], 2) for share in (0.5, 0.99, 1)
     )

@@ -1,0 +1,31 @@
+"""What compose.yaml promises. Starting it needs a registry, so no test does."""
+
+import shlex
+
+import yaml
+
+from generator.cli.live import command
+from tests.support.cli import ROOT
+
+SERVICES = yaml.safe_load((ROOT / "compose.yaml").read_text())["services"]
+
+
+def test_only_the_worker_reaches_docker_and_nothing_listens_beyond_loopback():
+    assert [name for name, service in SERVICES.items() if "docker.sock" in str(service)] == ["worker"]
+    assert all(port.startswith("127.0.0.1:") for s in SERVICES.values() for port in s.get("ports", ()))
+
+
+def test_its_commands_are_ours():
+    for role in ("web", "worker"):
+        name, *arguments = shlex.split(SERVICES[role]["command"].replace("${VERITEM_WORKER_FLAGS:-}", ""))
+        assert name == role
+        command.commands[name].make_context(name, arguments)
+        assert (ROOT / SERVICES[role]["build"]["dockerfile"]).is_file()
+
+
+def test_no_item_and_no_secret_can_enter_the_image():
+    rules = [line for line in (ROOT / ".dockerignore").read_text().splitlines() if not line.startswith("#")]
+    assert rules[0] == "*"
+    assert not [
+        rule for rule in rules if rule.lstrip("!").startswith(("items", "contest", "docs", ".veritem"))
+    ]
