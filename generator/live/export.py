@@ -1,6 +1,7 @@
 """Writes what was decided in a live round for `veritem score`, once nothing more can change."""
 
 import filecmp
+import functools
 import itertools
 import os
 import shutil
@@ -9,10 +10,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Final
 
 from generator.contest.answers import read_answer
 from generator.contest.budgets.conduct import Conduct, Spending, Submission
-from generator.contest.budgets.difference import measure
 from generator.contest.budgets.exported import SHEETS_FOLDER, write_conducts
 from generator.contest.json_sheets import json_sheet
 from generator.contest.results import Answer
@@ -24,6 +25,10 @@ from generator.live.messages import Overview, Stage
 from generator.live.overview import overview_of
 from generator.live.round import Round
 from generator.live.times import shown_length, shown_time
+
+# A comment, a compiler's message or the id that a candidate chose could hold a name.
+_SUBMISSIONS: Final = """SELECT candidate, number, question, language, without_comments AS code, tokens, verdict, runner
+  FROM submission ORDER BY number"""
 
 
 @dataclass(frozen=True)
@@ -59,7 +64,7 @@ async def take_snapshot(connection: Connection, round: Round, refund_waiting: bo
         for made in waiting:
             await verdicts.refund(connection, round, made["candidate"], made["number"], after_close=True)
         answers = _by_candidate(await rows(connection, "SELECT * FROM answer"))
-        submissions = _by_candidate(await rows(connection, "SELECT * FROM submission ORDER BY number"))
+        submissions = _by_candidate(await rows(connection, _SUBMISSIONS))
         log = _by_candidate(await rows(connection, "SELECT * FROM spending ORDER BY sequence"))
     present = [c for c in everyone if c["signed_in"] or c["id"] in answers or c["id"] in log]
     if not present:
@@ -107,38 +112,26 @@ def write_export(folder: Path, round: Round, snapshot: Snapshot) -> Path | None:
 
 
 def _write_files(folder: Path, round: Round, snapshot: Snapshot) -> None:
-    reader, conducts = _Reader(round), {}
+    @functools.cache  # many candidates give the same one
+    def answer(question: str, text: str, confidence: float | None) -> Answer:
+        return read_answer(round.paper, round.paper.find(question), text, str(confidence or ""))
+
+    conducts = {}
     (folder / SHEETS_FOLDER).mkdir()
     for number, candidate in enumerate(snapshot.candidates, 1):
         id, name = candidate["id"], candidate["name"]
-        answers = {given["question"]: reader.answer(given) for given in snapshot.answers.get(id, ())}
+        answers = {
+            a["question"]: answer(a["question"], a["answer"], a["confidence"])
+            for a in snapshot.answers.get(id, ())
+        }
         sheet = json_sheet(round.paper, round.commitment, name, answers)
         (folder / SHEETS_FOLDER / f"{number:05}.json").write_bytes(sheet.encode())
         conducts[name] = Conduct(
             closed_at=candidate["closed_at"],
-            submissions=tuple(map(reader.submission, snapshot.submissions.get(id, ()))),
+            submissions=tuple(map(Submission.model_validate, snapshot.submissions.get(id, ()))),
             log=tuple(map(Spending.model_validate, snapshot.log.get(id, ()))),
         )
     write_conducts(folder, round.commitment, conducts)
-
-
-class _Reader:
-    """Turns rows into records. Candidates give the same answers, so each is read once."""
-
-    def __init__(self, round: Round) -> None:
-        self._round = round
-        self._answers: dict[tuple[str, str, float | None], Answer] = {}
-
-    def answer(self, given: Row) -> Answer:
-        key = question, text, confidence = given["question"], given["answer"], given["confidence"]
-        if key not in self._answers:
-            paper = self._round.paper
-            self._answers[key] = read_answer(paper, paper.find(question), text, str(confidence or ""))
-        return self._answers[key]
-
-    def submission(self, made: Row) -> Submission:
-        _, shown = self._round.debug_program(made["question"], made["language"])
-        return Submission.model_validate(made | {"code": measure(shown, made["code"]).code})
 
 
 def _same_files(first: Path, second: Path) -> bool:

@@ -4,11 +4,13 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictFloat, StrictInt
 
 from generator.bank.records import Record
 from generator.contest.budgets.conduct import Verdict
 from generator.contest.budgets.rules import LiveRules
+
+_Argument = StrictBool | StrictInt | list[StrictInt]
 
 
 class Stage(StrEnum):
@@ -24,8 +26,8 @@ class _Request(BaseModel):
 class GivenAnswer(_Request):
     """Spelled as on a sheet. For a `debug` question it is the failing input alone."""
 
-    answer: str | bool | list[object]
-    confidence: str | float | None = None
+    answer: str | bool | list[_Argument]
+    confidence: str | StrictFloat | None = None
 
 
 class Place(_Request):

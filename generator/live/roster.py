@@ -25,6 +25,7 @@ _NAME_HEADINGS = (
     f"(?:{_WHOSE}|full)?name",
 )
 _EXTRA_HEADING = "extra(?:time|(?:time)?(?:in)?min(?:ute)?s?)"
+_FOOTER = re.compile(r"(?:grand |sub-?)?totals?(?:[ :]+[0-9]*)?", re.IGNORECASE)
 # A spreadsheet leaves an address or a plain number alone, and an apostrophe would misdirect the mail.
 _HARMLESS = re.compile(r"|\w[\w.+'-]*@[\w.-]+|0|[1-9][0-9]{0,10}")
 
@@ -168,5 +169,7 @@ def _add(roster: Roster, row: int, cells: list[str]) -> Iterator[str]:
         yield str(error)
     if not name:
         yield f"has nothing under `{roster.header[roster.name_column]}`; fill it in, or delete the row"
+    elif _FOOTER.fullmatch(name):
+        yield f"`{name}` looks like a sum, not a candidate; delete the row"
     elif (first := roster.people.setdefault(name, Person(row, cells, extra_time))).row != row:
         yield f"`{name:.200}` is also in row {first.row}; if they are two people, give a --column that differs"

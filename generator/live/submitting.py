@@ -21,6 +21,13 @@ _QUEUE_FULL_RETRY_SECONDS = 30
 async def difference_of(
     connection: Connection, round: Round, token: str, typed: str, given: Code
 ) -> Difference:
+    return (await _measured(connection, round, token, typed, given))[0]
+
+
+async def _measured(
+    connection: Connection, round: Round, token: str, typed: str, given: Code
+) -> tuple[Difference, str]:
+    """With the code that was measured, which has no comments."""
     (await find_seat(connection, token)).require_opened()
     question, shown = round.debug_program(typed, given.language)
     if re.search("[\0\ud800-\udfff]", given.code):
@@ -31,14 +38,14 @@ async def difference_of(
         raise Refusal(Reason.TOO_LARGE, f"The code is larger than the limit of {MAX_CODE_BYTES:,} bytes.")
     assert question.most_tokens is not None
     repair = await asyncio.to_thread(measure, shown, given.code)
-    return Difference(tokens=repair.tokens, most_tokens=question.most_tokens[shown.language])
+    return Difference(tokens=repair.tokens, most_tokens=question.most_tokens[shown.language]), repair.code
 
 
 async def submit(
     connection: Connection, round: Round, token: str, id: str, given: NewSubmission
 ) -> tuple[SubmissionState, bool]:
     """The submission, and whether it is new."""
-    size = await difference_of(connection, round, token, given.question, given)
+    size, plain = await _measured(connection, round, token, given.question, given)
     question, shown = round.debug_program(given.question, given.language)
     if not _ID.fullmatch(id):
         raise Refusal(
@@ -64,9 +71,10 @@ async def submit(
             raise Refusal(Reason.QUEUE_FULL, problem, _QUEUE_FULL_RETRY_SECONDS)
         stored = await row(
             connection,
-            """INSERT INTO submission (candidate, id, number, question, language, code, tokens, accepted_at)
-               SELECT %s, %s, count(*) + 1, %s, %s, %s, %s, %s FROM submission WHERE candidate = %s RETURNING *""",
-            [seat.id, id, question.id, shown.language, given.code, size.tokens, seat.clock, seat.id],
+            """INSERT INTO submission
+                 (candidate, id, number, question, language, code, without_comments, tokens, accepted_at)
+               SELECT %s, %s, count(*) + 1, %s, %s, %s, %s, %s, %s FROM submission WHERE candidate = %s RETURNING *""",
+            [seat.id, id, question.id, shown.language, given.code, plain, size.tokens, seat.clock, seat.id],
         )
         made = SubmissionState.model_validate(stored)
         entry = Spending(

@@ -69,7 +69,9 @@ async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         field = next((f"`{part:.40}`" for part in first["loc"][1:2] if isinstance(part, str)), "The body")
-        error = Refusal(Reason.BAD_REQUEST, f"{field}: {first['msg']}. See openapi.json for what to send.")
+        # Of a field with several types, each has its own complaint, and the first would mislead.
+        problem = first["msg"] if len(first["loc"]) < 3 else "This is not a value that it can have"
+        error = Refusal(Reason.BAD_REQUEST, f"{field}: {problem}. See openapi.json for what to send.")
     elif isinstance(error, HTTPException) and error.status_code in (404, 405):
         reason = Reason.NOT_FOUND if error.status_code == 404 else Reason.WRONG_METHOD
         error = Refusal(

@@ -35,6 +35,7 @@ CREATE TABLE submission (
     question text NOT NULL,
     language text NOT NULL,
     code text NOT NULL,
+    without_comments text NOT NULL,
     tokens integer NOT NULL,
     accepted_at timestamptz NOT NULL,
     attempts integer NOT NULL DEFAULT 0,
