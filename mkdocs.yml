@@ -14,6 +14,7 @@ plugins:
         title: Contest paper
         questions: {predict: 8, equivalence: 8, detect: 8, rank: 2, debug: 2}
         weights: {predict: 1, equivalence: 1, detect: 1, rank: 1, debug: 1}
+        # live: true  # for a live round, whose sealed site shows no question
 
 nav:
   - Home: index.md
@@ -22,9 +23,11 @@ nav:
   - Guides:
       - For candidates: guides/candidates.md
       - Sitting a contest: guides/sitting.md
+      - Sitting a live round: guides/sitting-live.md
       - For appellants: guides/appellants.md
       - For organisers: guides/organisers.md
       - Running a contest: guides/running.md
+      - Running a live round: guides/live.md
   - Judge packets:
       - The two rails: packets/rails.md
       - Building packets: guides/packets.md
@@ -40,6 +43,8 @@ nav:
       - Contests: reference/contests.md
       - Scoring: reference/scoring.md
       - Answer sheets: reference/sheets.md
+      - The live round: reference/live.md
+      - The live API: reference/live-api.md
       - Commands: reference/commands.md
       - The Hutter Prize's judge: reference/hutter-judge.md
       - Limits: reference/limits.md
