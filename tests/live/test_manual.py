@@ -13,7 +13,10 @@ PAGE = (ROOT / "docs/reference/live.md").read_text()
 
 
 def test_its_settings_are_the_defaults():
-    assert yaml.safe_load(re.search(r"```yaml\n(.*?)```", PAGE, re.DOTALL)[1])["live"] == LiveRules().model_dump()
+    assert (
+        yaml.safe_load(re.search(r"```yaml\n(.*?)```", PAGE, re.DOTALL)[1])["live"]
+        == LiveRules().model_dump()
+    )
 
 
 def test_it_has_every_limit_and_verdict():

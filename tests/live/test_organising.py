@@ -40,6 +40,7 @@ def project(tmp_path_factory):
         database = ("--database", new_database())
         assert "sealed as a static one" in run("load", *database, status=2).stderr
         unseal(read_project(project))
+        assert "no live round yet" in run("status", status=2).stderr  # a look seals nothing
         assert "Sealed `round-1` for a live round" in run("load", *database).stderr
     return project
 

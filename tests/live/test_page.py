@@ -278,6 +278,5 @@ def test_hostile_text_stays_text_and_the_paper_is_usable(tab):
         expect(predicting.get_by_label("Yes, it does")).to_be_disabled()
         debugging.get_by_label("A failing input").fill("[1, 4]")
         expect(debugging).to_contain_text("Saved: [1, 4]")
-        expect(debugging).to_contain_text("Check the domain's where condition yourself")
-        expect(debugging).not_to_contain_text("is in the domain")
+        expect(debugging).to_contain_text("is in the domain")  # its `where` ran, as WebAssembly
         assert_usable(tab)

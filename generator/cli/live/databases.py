@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
+from generator.errors import BadInput
 from generator.live import DATABASE_VARIABLE
 from generator.project import find_project, nearest_project
 
@@ -27,7 +28,7 @@ database_option = click.option(
 
 
 @contextmanager
-def prepared_database(url: str | None, load: bool = True) -> Iterator[str]:
+def prepared_database(url: str | None, load: bool = True, may_seal: bool = True) -> Iterator[str]:
     """Migrated and, with `load`, holding the project's paper, which is sealed if it was not.
 
     Away from a project, a URL alone will do: the database is taken as it is.
@@ -43,8 +44,13 @@ def prepared_database(url: str | None, load: bool = True) -> Iterator[str]:
 
     needs_project = not url or (load and nearest_project() is not None)
     project = read_project(find_project()) if needs_project else None
+    was_sealed = project is not None and read_seal(project) is not None
+    if project and not was_sealed and not may_seal:
+        if not url:
+            raise BadInput("This project has no live round yet. `veritem live up` starts one.")
+        project = None
     if project:
-        was_sealed, contest = read_seal(project) is not None, open_live_contest(project)
+        contest = open_live_contest(project)
         for warning in contest.warnings:
             click.echo(warning, err=True)
         if not was_sealed:
@@ -67,7 +73,9 @@ def prepared_database(url: str | None, load: bool = True) -> Iterator[str]:
             yield asyncio.run(prepare(private))
 
 
-def on_database(url: str | None, work: Callable[["Connection", "Round"], Awaitable[Result]]) -> Result:
+def on_database(
+    url: str | None, work: Callable[["Connection", "Round"], Awaitable[Result]], may_seal: bool = True
+) -> Result:
     from generator.live.database import connected
     from generator.live.organising import loaded_round
 
@@ -75,5 +83,5 @@ def on_database(url: str | None, work: Callable[["Connection", "Round"], Awaitab
         async with connected(url) as connection:
             return await work(connection, await loaded_round(connection))
 
-    with prepared_database(url) as prepared:
+    with prepared_database(url, may_seal=may_seal) as prepared:
         return asyncio.run(run(prepared))

@@ -173,7 +173,7 @@ def extend(length: tuple[str, ...], candidate: str | None, everyone: bool, datab
         elif close and close - more <= seen.now:
             click.echo("warning: time was up and now runs again; repeat any export afterwards", err=True)
 
-    on_database(database, work)
+    on_database(database, work, may_seal=False)
 
 
 @click.command()
@@ -184,7 +184,7 @@ def status(as_json: bool, database: str | None) -> None:
     from generator.live.overview import overview_of
     from generator.live.status import status_text
 
-    seen = on_database(database, overview_of)
+    seen = on_database(database, overview_of, may_seal=False)
     click.echo(seen.model_dump_json() if as_json else status_text(seen))
 
 
@@ -203,7 +203,7 @@ def export(refund_waiting: bool, database: str | None) -> None:
         return round, await take_snapshot(connection, round, refund_waiting)
 
     folder = read_project(find_project()).paper_folder / EXPORT_FOLDER
-    round, snapshot = on_database(database, work)
+    round, snapshot = on_database(database, work, may_seal=False)
     if snapshot.refunded:
         click.echo(f"Gave up {snapshot.refunded:,} submission(s) that had no verdict.", err=True)
     if previous := write_export(folder, round, snapshot):

@@ -1,6 +1,5 @@
 """What the live round's web tier serves to browsers, under `default-src 'self'`."""
 
-import json
 from pathlib import Path
 
 from generator.contest.paper import Paper
@@ -33,12 +32,6 @@ def page_files() -> dict[str, tuple[str, bytes]]:
 
 def paper_html(paper: Paper) -> str:
     """The fragment that the candidate's page loads at the opening."""
-    html = render("live/paper.html", without_engine=_without_engine, **paper_shown(paper, {}))
+    html = render("live/paper.html", **paper_shown(paper, {}))
     # The policy forbids the attribute, so paper.js sets these. No text can match: its quotes are escaped.
     return html.replace(' style="', ' data-style="')
-
-
-def _without_engine(domain_check: str) -> tuple[str, bool]:
-    """And whether that leaves a `where` condition unchecked. The policy forbids WebAssembly."""
-    data = json.loads(domain_check)
-    return json.dumps(data | {"where": False, "engine": None}), data["where"]

@@ -36,9 +36,7 @@
     const text = field.value.trim();
     if (!text) return { ok: "", message: "" };
     try {
-      const checked = await Veritem.checkInput(field.dataset.domain, text);
-      // Without its `where` condition, a check can refuse an input but not vouch for one.
-      return checked.ok && field.form.querySelector("[data-sets-only]") ? { ...checked, message: "" } : checked;
+      return await Veritem.checkInput(field.dataset.domain, text);
     } catch {
       // Better an unchecked input on the sheet than a lost one.
       const ok = /^\[.*\]$/.test(text);
