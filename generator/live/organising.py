@@ -140,5 +140,24 @@ async def close_of(connection: Connection, name: str) -> datetime | None:
     return found["close"] if found else None
 
 
+async def close_now(connection: Connection) -> None:
+    """For everyone, those with extra time too."""
+    async with connection.transaction():
+        await connection.execute(
+            "LOCK TABLE contest IN ACCESS EXCLUSIVE MODE"
+        )  # waits for requests under way
+        found = await row(
+            connection,
+            """SELECT clock_timestamp() - opens_at AS elapsed, length, coalesce(max(last_spent_at), 0) AS last_spent_at
+               FROM contest LEFT JOIN candidate ON true GROUP BY opens_at, length""",
+        )
+        if not found or found["elapsed"] is None or found["elapsed"] < timedelta():
+            raise BadInput("The contest has not opened. To move the opening, use `veritem live open`.")
+        now = max(found["elapsed"] // MICROSECOND, found["last_spent_at"] + 1)
+        length = min(now, found["length"])
+        await connection.execute("UPDATE contest SET length = %s", [length])
+        await connection.execute("UPDATE candidate SET extra_time = least(extra_time, %s)", [now - length])
+
+
 def _nobody(name: str) -> BadInput:
     return BadInput(f"The roster has no candidate `{printable(name):.200}`; spell the name as it does.")

@@ -177,6 +177,17 @@ def extend(length: tuple[str, ...], candidate: str | None, everyone: bool, datab
 
 
 @click.command()
+@database_option
+@click.confirmation_option(prompt="End the contest now, for everyone, and take back all extra time?")
+def close(database: str | None) -> None:
+    """End the contest early."""
+    from generator.live.organising import close_now
+
+    on_database(database, lambda connection, _: close_now(connection), may_seal=False)
+    click.echo("Closed. What was accepted is still judged; then run `veritem live export`.")
+
+
+@click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, as /api/overview gives it.")
 @database_option
 def status(as_json: bool, database: str | None) -> None:
@@ -231,4 +242,4 @@ def _deliver(links: bytes) -> None:
             os.fsync(output.fileno())
 
 
-COMMANDS: list[click.Command] = [load, roster, link, open_contest, extend, status, export]
+COMMANDS: list[click.Command] = [load, roster, link, open_contest, extend, close, status, export]
