@@ -17,8 +17,8 @@ from generator import __version__
 from generator.errors import CouldNotCheck, VeritemError
 
 _COMMANDS = (
-    *("init", "mutants", "check", "build", "run", "emit"),
-    *("paper", "key", "score", "void", "appeal"),
+    *("init", "mutants", "check", "prove", "build", "deploy", "run", "emit"),
+    *("paper", "key", "score", "void", "appeal", "stats", "export"),
     *("live", "hutter", "packet"),
 )
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
