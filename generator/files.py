@@ -6,35 +6,48 @@ import os
 import tempfile
 from pathlib import Path
 
-from generator.errors import BadInput, CouldNotCheck
+from generator.errors import BadInput
 
 # UTF-32 comes first: its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+
+
+def marked_encoding(data: bytes) -> str | None:
+    """What a UTF-16 or UTF-32 byte-order mark names. Decoding with it keeps the mark, as U+FEFF."""
+    return next((encoding for mark, encoding in _MARKS.items() if data.startswith(mark)), None)
+
+
+def read_bounded(path: Path, max_bytes: int, advice: str = "") -> bytes:
+    """Raises ValueError, with the cause. `advice` is for a file that is too large."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(max_bytes + 1)
+    except OSError as error:
+        raise ValueError(f"cannot be read: {error.strerror}") from None
+    if len(data) > max_bytes:
+        raise ValueError(f"is larger than the limit of {max_bytes:,} bytes{advice}")
+    return data
 
 
 def read_text(path: Path, max_bytes: int) -> str:
     """The file's text, without a byte-order mark and with LF line ends."""
     try:
-        with path.open("rb") as file:
-            data = file.read(max_bytes + 1)
-    except OSError as error:
-        raise BadInput(f"{path}: cannot be read: {error.strerror}") from None
-    if len(data) > max_bytes:
-        raise BadInput(f"{path}: is larger than the limit of {max_bytes:,} bytes")
-    return decode(data, str(path))
+        return decode(read_bounded(path, max_bytes), str(path))
+    except ValueError as error:
+        raise BadInput(f"{path}: {error}") from None
 
 
 def decode(data: bytes, name: str) -> str:
     """Tries what a byte-order mark names, or else UTF-8 and then Windows-1252."""
-    marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
-    for encoding in marked[:1] or ["utf-8-sig", "cp1252"]:
+    marked = marked_encoding(data)
+    for encoding in [marked] if marked else ["utf-8", "cp1252"]:
         try:
-            text = data.decode(encoding)
+            text = data.decode(encoding).removeprefix("\ufeff")
         except UnicodeDecodeError:
             continue
         if "\0" not in text:
@@ -68,13 +81,3 @@ def sha256_of(path: Path) -> str:
     """In constant memory, whatever the file's size."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def set_aside(folder: Path, previous: Path) -> None:
-    """Makes room for the folder that is to replace it."""
-    try:
-        folder.rename(previous)
-    except OSError as error:
-        raise CouldNotCheck(
-            f"{folder}: cannot be replaced: {error.strerror}; if it is a mount point, use a folder inside it"
-        ) from None

@@ -9,7 +9,7 @@ from generator.contest.json_sheets import read_json_sheet
 from generator.contest.paper import Paper
 from generator.contest.rows import Sheet
 from generator.errors import BadInput
-from generator.files import decode
+from generator.files import decode, read_bounded
 
 _LARGEST_SHEET = 100_000_000
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx, .ods and .numbers start, and .xls
@@ -36,14 +36,7 @@ def sheet_bytes(path: Path) -> bytes:
     """Raises ValueError, with the cause."""
     if path.is_dir():
         raise ValueError("is a folder with no sheet in it")
-    try:
-        with path.open("rb") as file:
-            data = file.read(_LARGEST_SHEET + 1)
-    except OSError as error:
-        raise ValueError(f"cannot be read: {error.strerror}") from None
-    if len(data) > _LARGEST_SHEET:
-        raise ValueError(f"is larger than the limit of {_LARGEST_SHEET:,} bytes; split it")
-    return data
+    return read_bounded(path, _LARGEST_SHEET, "; split it")
 
 
 def sheet_text(data: bytes) -> str:

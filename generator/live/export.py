@@ -4,8 +4,6 @@ import filecmp
 import functools
 import itertools
 import os
-import shutil
-import tempfile
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +16,7 @@ from generator.contest.budgets.exported import SHEETS_FOLDER, write_conducts
 from generator.contest.json_sheets import json_sheet
 from generator.contest.results import Answer
 from generator.errors import BadInput
-from generator.files import set_aside
+from generator.folders import scratch_near, swap_in
 from generator.live import verdicts
 from generator.live.database import Connection, Row, rows
 from generator.live.messages import Overview, Stage
@@ -92,23 +90,16 @@ def _by_candidate(table: Sequence[Row]) -> dict[int, list[Row]]:
 
 def write_export(folder: Path, round: Round, snapshot: Snapshot) -> Path | None:
     """Whole or not at all. If an earlier export differs, returns where it is kept."""
-    scratch = Path(tempfile.mkdtemp(prefix=".export-", dir=folder.parent))
-    draft, previous = scratch / "draft", None
-    try:
+    with scratch_near(folder, ".export-") as scratch:
+        draft = scratch / "draft"
         draft.mkdir(mode=0o700)
         _write_files(draft, round, snapshot)
-        if folder.exists():
-            if _same_files(draft, folder):
-                return None
-            places = (folder.with_name(f"{folder.name}.previous-{n}") for n in itertools.count(1))
-            previous = next(place for place in places if not os.path.lexists(place))
-            set_aside(folder, previous)
-        draft.rename(folder)
-    finally:
-        if previous and previous.exists() and not folder.exists():
-            previous.rename(folder)
-        shutil.rmtree(scratch, ignore_errors=True)
-    return previous
+        if folder.exists() and _same_files(draft, folder):
+            return None
+        places = (folder.with_name(f"{folder.name}.previous-{n}") for n in itertools.count(1))
+        previous = next(place for place in places if not os.path.lexists(place))
+        swap_in(draft, folder, previous)
+    return previous if previous.exists() else None
 
 
 def _write_files(folder: Path, round: Round, snapshot: Snapshot) -> None:

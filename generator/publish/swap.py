@@ -1,13 +1,12 @@
 """Replaces a site's folder whole or not at all, and never a folder that is someone's own."""
 
 import shutil
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from generator.errors import BadInput
-from generator.files import set_aside
+from generator.folders import scratch_near, swap_in
 
 # Hidden, so that it outlives a `mkdocs build` that fails after emptying the folder.
 SITE_MARKER = ".veritem-site"
@@ -36,20 +35,12 @@ def require_replaceable(site: Path, project: Path, sources: Mapping[str, Path]) 
 @contextmanager
 def replacing(site: Path) -> Iterator[Path]:
     """Yields an empty folder, which takes the place of `site` if the block ends well."""
-    site.parent.mkdir(parents=True, exist_ok=True)
-    scratch = Path(tempfile.mkdtemp(prefix=".site-", dir=site.parent))
-    draft, previous = scratch / "draft", scratch / "previous"
-    try:
+    with scratch_near(site, ".site-") as scratch:
+        draft = scratch / "draft"
         draft.mkdir()
         yield draft
-        if site.exists():
-            _copy_hidden(site, draft)
-            set_aside(site, previous)
-        draft.rename(site)
-    finally:
-        if previous.exists() and not site.exists():
-            previous.rename(site)
-        shutil.rmtree(scratch, ignore_errors=True)
+        _copy_hidden(site, draft)
+        swap_in(draft, site, scratch / "previous")
 
 
 def _copy_hidden(site: Path, draft: Path) -> None:

@@ -1,8 +1,6 @@
 """Replaces the output folder whole or not at all, and never a folder that is someone's own."""
 
 import os
-import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +8,7 @@ from pathlib import Path
 from generator.contest.packets.names import is_litter
 from generator.contest.packets.verify import extra_files
 from generator.errors import BadInput
-from generator.files import set_aside
+from generator.folders import scratch_near, swap_in
 
 FIXED_TIME = 946_684_800  # the start of 2000: a zip cannot hold a time before 1980
 
@@ -43,22 +41,13 @@ def require_usable(out: Path, source: Path, store: Path | None) -> None:
 def replacing(out: Path) -> Iterator[tuple[Path, Path]]:
     """Yields a folder that takes the place of `out` if the block ends well, and a place for scratch."""
     out = real(out)
-    beside = next(folder for folder in out.parents if folder.exists())
-    scratch = Path(tempfile.mkdtemp(prefix=".packet-", dir=beside))
-    draft, previous = scratch / "draft" / out.name, scratch / "previous"
-    try:
+    with scratch_near(out, ".packet-") as scratch:
+        draft = scratch / "draft" / out.name
         draft.mkdir(parents=True)
         yield draft, scratch / "scratch"
         _level(draft)
-        out.parent.mkdir(parents=True, exist_ok=True)
-        if out.exists():
-            set_aside(out, previous)
-        draft.rename(out)
+        swap_in(draft, out, scratch / "previous")
         os.utime(out, (FIXED_TIME, FIXED_TIME))
-    finally:
-        if previous.exists() and not out.exists():
-            previous.rename(out)
-        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _level(folder: Path) -> None:

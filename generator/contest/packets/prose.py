@@ -1,27 +1,21 @@
 """The light pass over prose: masks explicit tells, and leaves every other byte as it was."""
 
-import codecs
 import re
 from collections.abc import Callable
 
 from generator.contest.packets.tells import Tells
+from generator.files import marked_encoding
 
 Report = Callable[[str], None]  # a line for the operator, which never reaches a packet
 
 MASK = "[entrant]"  # the same for everyone, so that shared prose is the same in every packet
 MAX_PROSE_BYTES = 8_000_000
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 _DOCUMENTS = (b"%PDF-", b"%!PS", b"{\\rtf")  # they can look like text, and an edit would break them
 _LINE_END = re.compile(r"\r\n|[\r\n]")
 
 
 def encoding_of(data: bytes) -> str:
-    return next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8")
+    return marked_encoding(data) or "utf-8"
 
 
 def masked_prose(data: bytes, tells: Tells, label: str, report: Report) -> bytes | None:

@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from generator.files import marked_encoding
+
 MAX_TEXT_BYTES = 200_000
 MAX_TEXT_BYTES_IN_ALL = 2_000_000
 MAX_LINES = 5_000
@@ -14,13 +16,6 @@ MAX_PICTURE_BYTES = 5_000_000
 MAX_PICTURE_BYTES_IN_ALL = 12_000_000
 _SNIFFED_BYTES = 8192
 _PICTURES = {b"\x89PNG\r\n\x1a\n": "image/png", b"\xff\xd8\xff": "image/jpeg"}
-# UTF-32 is first, because its little-endian mark begins with UTF-16's.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "UTF-32",
-    codecs.BOM_UTF32_BE: "UTF-32",
-    codecs.BOM_UTF16_LE: "UTF-16",
-    codecs.BOM_UTF16_BE: "UTF-16",
-}
 # Controls, lone surrogates, and the marks that reorder text so that it reads as what it is not.
 _UNSEEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _NO_ROOM = "Not shown: this page is full. The file is in the packet."
@@ -48,7 +43,7 @@ class Reader:
         head = _start(file, _SNIFFED_BYTES)
         if kind := next((kind for mark, kind in _PICTURES.items() if head.startswith(mark)), None):
             return self._picture(file, size, kind)
-        encoding = next((name for mark, name in _MARKS.items() if head.startswith(mark)), None)
+        encoding = marked_encoding(head)
         if encoding is None and (b"\0" in head or head.startswith(b"%PDF-")):
             return Excerpt(size, notes=("A binary file, which is not shown.",))
         return self._text(file, size, encoding)
@@ -69,7 +64,9 @@ class Reader:
         data, whole = _start(file, count), count == size
         shown, notes = "" if whole else f"{count:,} bytes", []
         if encoding:
-            text = codecs.getincrementaldecoder(encoding)("replace").decode(data, whole)
+            text = (
+                codecs.getincrementaldecoder(encoding)("replace").decode(data, whole).removeprefix("\ufeff")
+            )
         else:
             try:
                 text = codecs.getincrementaldecoder("utf-8-sig")().decode(data, whole)
