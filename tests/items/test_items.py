@@ -12,12 +12,9 @@ from generator.imp.diagnostics import Source
 from generator.imp.interpreter import Interpreter
 from generator.imp.points import points_of
 from generator.imp.spec import load_spec, parse_spec
-from tests.items.contest_oracles import CONTEST_ORACLES
-from tests.items.oracles import ORACLES
-from tests.support.cli import ROOT
+from tests.items.bank import ITEMS, ORACLES, PRACTICE_ITEMS
 
-ITEMS = ROOT / "items"
-each_item = pytest.mark.parametrize("name", ORACLES)
+each_item = pytest.mark.parametrize("name", PRACTICE_ITEMS)
 
 
 @cache
@@ -26,7 +23,7 @@ def decided(name):
 
 
 def test_every_item_has_an_oracle():
-    assert [folder.name for folder in item_folders(ITEMS)] == sorted(ORACLES | CONTEST_ORACLES)
+    assert [folder.name for folder in item_folders(ITEMS)] == sorted(ORACLES)
 
 
 @each_item
