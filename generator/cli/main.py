@@ -68,7 +68,9 @@ def _prepare_process() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # a comment may hold what the locale cannot show
     if threading.current_thread() is threading.main_thread():
         # Unwinding ends the workers and removes scratch folders; the default would leave both.
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        for ending in (signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(ending) is not signal.SIG_IGN:  # as under `nohup`
+                signal.signal(ending, lambda number, _: sys.exit(128 + number))
 
 
 def _drop_output() -> None:

@@ -3,11 +3,11 @@
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Annotated
+from weakref import WeakSet
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.security import HTTPBearer
 from prometheus_client import CONTENT_TYPE_LATEST
-from psycopg.errors import IdleInTransactionSessionTimeout, ReadOnlySqlTransaction
 
 from generator.contest.budgets.conduct import Act
 from generator.contest.paper import Paper
@@ -22,8 +22,6 @@ from generator.live.seats import find_seat
 from generator.live.state import state_of
 
 _RETRY_SECONDS = 1
-# The last two: this process stalled in a transaction, or the server is a standby during a failover.
-_FAULTS = (*queue.FAULTS, IdleInTransactionSessionTimeout, ReadOnlySqlTransaction)
 
 
 class _Bearer(HTTPBearer):
@@ -44,25 +42,31 @@ class Backend:
     def __init__(self, pool: Pool, paper_html: Callable[[Paper], str]) -> None:
         self._pool, self._paper_html = pool, paper_html
         self._round: Round | None = None
+        self._checked: WeakSet[Connection] = WeakSet()
         self.paper_as_json = self.paper_as_html = b""
 
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[tuple[Connection, Round]]:
         try:
             async with self._pool.connection() as connection:
-                yield connection, self._round or await self._load(connection)
-        except _FAULTS:
+                known = self._round if connection in self._checked else None
+                yield connection, known or await self._load(connection)
+        except queue.FAULTS:
             await self._pool.check()  # its other connections are likely as dead
             problem = "The database is out of reach. Send the same request again: it counts only once."
             raise Refusal(Reason.UNAVAILABLE, problem, _RETRY_SECONDS) from None
 
     async def _load(self, connection: Connection) -> Round:
+        """For each new connection, since a database may have been made afresh with another paper."""
         if (round := await stored_round(connection)) is None:
             raise Refusal(Reason.UNAVAILABLE, NOT_LOADED, _RETRY_SECONDS)
-        if self._round is None:  # once, and before the opening, when everyone asks for these
+        if (
+            self._round is None or self._round.commitment != round.commitment
+        ):  # once, and before the opening, when everyone asks for these
             self.paper_as_json = round.paper.model_dump_json().encode()
             self.paper_as_html = self._paper_html(round.paper).encode()
             self._round = round
+        self._checked.add(connection)
         return self._round
 
 

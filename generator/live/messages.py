@@ -41,7 +41,7 @@ class Code(_Request):
 
 
 class NewSubmission(Code):
-    question: str
+    question: Annotated[str, Field(coerce_numbers_to_str=True)]
 
 
 class SavedAnswer(Record):

@@ -64,6 +64,13 @@ class PrivateDatabase:
                     shutil.rmtree(sockets, ignore_errors=True)
                     (self._folder / "sockets").unlink(missing_ok=True)
 
+    def revive(self) -> bool:
+        """Inside `running`: starts it again if it has died, and says whether it had."""
+        with self._turn():
+            if died := not self._postmaster():
+                self.start(self._socket_folder())
+        return died
+
     def start(self, sockets: Path) -> None:
         """`sockets` is a folder of its own, because a socket's path must be short."""
         self._own(self._folder)

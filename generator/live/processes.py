@@ -10,6 +10,7 @@ from typing import IO, NoReturn
 
 from generator.errors import CouldNotCheck
 from generator.live import DATABASE_VARIABLE
+from generator.live.private_database import PrivateDatabase
 
 _SECONDS_TO_FINISH = 90
 
@@ -60,10 +61,15 @@ class Role:
             self.kill()
 
 
-def keep_running(roles: Sequence[Role]) -> NoReturn:
+def keep_running(roles: Sequence[Role], database: PrivateDatabase | None) -> NoReturn:
     """One that ends is started again, for as long as it takes: the contest's clock does not stop."""
     while True:
         time.sleep(1)
+        try:
+            if database and database.revive():
+                print("The database had stopped, and was started again.", file=sys.stderr)
+        except CouldNotCheck as error:
+            print(error, file=sys.stderr)
         for role in roles:
             if (status := role.process.poll()) is not None:
                 print(

@@ -9,10 +9,12 @@ from procrastinate.exceptions import ConnectorException
 from procrastinate.jobs import Job, Status
 from procrastinate.manager import JobManager
 from procrastinate.types import JSONDict
+from psycopg.errors import IdleInTransactionSessionTimeout, ReadOnlySqlTransaction
 
 from generator.live.database import Connection, Pool, Unavailable, row
 
-FAULTS = (ConnectorException, Unavailable)
+# The last two: this process stalled in a transaction, or the server is a standby during a failover.
+FAULTS = (ConnectorException, Unavailable, IdleInTransactionSessionTimeout, ReadOnlySqlTransaction)
 HEARTBEAT_SECONDS = 2
 DEAD_AFTER_SECONDS = 15
 

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
-from generator.contest.budgets.conduct import Act, Spending, Verdict
-from generator.live.database import Connection, Row, row
-from generator.live.messages import Stage
+from generator.contest.budgets.conduct import Act, Spending, Verdict, bucket_after
+from generator.contest.budgets.rules import SECOND
+from generator.live.database import Connection, Row, row, rows
 from generator.live.round import Round
 from generator.live.seats import lock_seat_by_id, log_spending
+
+_TIME_TO_USE_A_REFUND = 300 * SECOND
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,8 @@ async def begin_attempt(connection: Connection, candidate: int, number: int) -> 
     return await row(
         connection,
         """UPDATE submission SET attempts = attempts + 1
-           WHERE candidate = %s AND number = %s AND verdict IS NULL RETURNING question, language, code, attempts""",
+           WHERE candidate = %s AND number = %s AND verdict IS NULL
+           RETURNING question, language, code, attempts, (SELECT commitment FROM contest)""",
         [candidate, number],
     )
 
@@ -39,12 +42,16 @@ async def record(connection: Connection, candidate: int, number: int, judged: Ju
 async def refund(
     connection: Connection, round: Round, candidate: int, number: int, after_close: bool = False
 ) -> bool:
-    """False if the candidate could no longer use it, and `after_close` is not set: then it must be judged."""
+    """False if it comes too late to be used, and `after_close` is not set: then it must be judged."""
     async with connection.transaction():
         seat = await lock_seat_by_id(connection, candidate)
-        if seat.stage is Stage.CLOSED and not after_close:
+        if seat.length - seat.now < min(_TIME_TO_USE_A_REFUND, seat.length // 10) and not after_close:
             return False
         if made := await record(connection, candidate, number, Judged(Verdict.REFUNDED)):
             entry = Spending(at=seat.now, act=Act.REFUND, submission=number, **made)
-            await log_spending(connection, seat, entry, seat.bucket(round.rules).refunded())
+            log = await rows(
+                connection, "SELECT * FROM spending WHERE candidate = %s ORDER BY sequence", [candidate]
+            )
+            bucket = bucket_after([*map(Spending.model_validate, log), entry], round.rules)
+            await log_spending(connection, seat, entry, bucket)
     return True

@@ -123,6 +123,8 @@ class _Worker:
         async with self.pool.connection() as connection:
             if (made := await verdicts.begin_attempt(connection, candidate, number)) is None:
                 return None
+            if made["commitment"] != self.round.commitment:
+                raise CouldNotCheck("The database now holds another paper. Start this worker again.")
             if made["attempts"] > MOST_ATTEMPTS and await verdicts.refund(
                 connection, self.round, candidate, number
             ):

@@ -104,6 +104,7 @@ def test_a_small_rehearsal_loses_nothing_though_three_servers_are_killed(tmp_pat
     assert done.returncode == 0, done.stderr
     report = json.loads(done.stdout)
     assert [report[name] for name in ("lost", "doubled", "overspent", "wrong_verdicts")] == [0, 0, 0, 0]
+    assert report["refusals"]["closed"] >= 4
     assert report["killed"][1:] == ["a web process", "the database"]
     assert (
         report["verdicts"]["passed"] and report["verdicts"]["failed"] and report["refusals"]["no_submissions"]

@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import shutil
+import signal
 import subprocess
 
 import httpx
@@ -11,6 +12,7 @@ import pytest
 
 from generator.contest.contest import open_contest, unseal
 from generator.contest.settings import read_project
+from generator.live.private_database import PrivateDatabase
 from generator.live.round import Round
 from generator.publish.manifest import digest
 from tests.contest.projects import build, contest_project, set_option
@@ -51,6 +53,8 @@ def play(project, address):
         for id, code in (("quill-1", wrong), ("quill-2", f"{right}# Ada Quill")):
             body = {"question": question.id, "language": "python", "code": code}
             assert ada.put(f"submissions/{id}", json=body).status_code == 201
+        PrivateDatabase(project / "contest/round-1/database").kill()
+        wait_for(lambda: ada.get("state").status_code == 200)  # `up` has started it again
         done(project, "live", "close", "--yes")
         assert ada.put("submissions/late", json=body).json()["error"] == "closed"
         wait_for(
@@ -66,7 +70,7 @@ def test_a_repair_is_judged_scored_published_and_run_again(project):
         try:
             play(project, re.fullmatch(r"Serving at (\S+)\n", up.stdout.readline())[1])
         finally:
-            up.terminate()
+            up.send_signal(signal.SIGHUP)  # a closed terminal
     assert not (project / "contest/round-1/database/data/postmaster.pid").exists()
 
     done(project, "live", "export")

@@ -8,13 +8,15 @@ from contextlib import contextmanager
 import pytest
 
 from generator.contest.budgets.conduct import Verdict
+from generator.contest.budgets.rules import LiveRules
 from generator.errors import CouldNotCheck
 from generator.live import queue, worker
 from generator.live.limits import MOST_ATTEMPTS
 from generator.live.verdicts import Judged
-from tests.live.rounds import live_round
+from tests.live.rounds import live_contest, live_round
 
 pytestmark = pytest.mark.postgres
+OTHERS = "datname = current_database() AND pid <> pg_backend_pid()"
 
 
 @pytest.fixture
@@ -97,9 +99,30 @@ def test_and_then_refunded(live):
     assert len(calls) == MOST_ATTEMPTS
 
 
-def test_after_the_close_a_refund_is_no_use_so_it_is_tried_until_it_is_judged(live):
+def test_a_late_refund_does_not_overfill_the_bucket(live):
     submit(live)
-    live.pass_time(hours=3)
+    live.pass_time(minutes=16)
+    for id in "bcd":
+        submit(live, id)
+    live.give_verdict("Ada", 1, "refunded")
+    assert live.ada.get("api/state").json()["submissions_left"] == 0
+    live.give_verdict("Ada", 2, "refunded")
+    assert live.ada.get("api/state").json()["submissions_left"] == 1
+
+
+def test_a_worker_does_not_judge_another_paper_by_the_old_key(live):
+    submit(live)
+    live.sql("UPDATE contest SET commitment = 'another'")
+    judge, calls = failing(0)
+    with pytest.raises(CouldNotCheck, match="another paper"):
+        live.do(lambda _: worker.work(live.database, live.round, judge, 1, False, asyncio.Event()))
+    assert calls == []
+
+
+@pytest.mark.parametrize("minutes", [116, 180])
+def test_near_or_after_the_close_a_refund_is_no_use_so_it_is_tried_until_it_is_judged(live, minutes):
+    submit(live)
+    live.pass_time(minutes=minutes)
     with working(live, failing(MOST_ATTEMPTS + 2)[0]):
         assert drained(live)[0] == ["passed"]
 
@@ -142,8 +165,7 @@ def test_a_worker_that_loses_the_database_in_the_middle_of_a_job_carries_on(live
 
     def judge(*given):
         if not calls:
-            others = "datname = current_database() AND pid <> pg_backend_pid()"
-            live.sql(f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE {others}")
+            live.sql(f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE {OTHERS}")
         calls.append(given)
         return Judged(Verdict.PASSED)
 
@@ -165,3 +187,12 @@ def test_the_organiser_sees_a_worker_while_it_lives(live):
         release.set()
     seen = organiser.get("api/overview").json()
     assert (seen["workers"], seen["verdicts"]["passed"]) == ([], 1)
+
+
+def test_a_web_process_notices_that_the_database_was_made_afresh(live):
+    assert live.ada.get("api/state").json()["rules"]["submissions"] == 3
+    other = live_contest(LiveRules(submissions=5))
+    live.sql("UPDATE contest SET commitment = %s, opening = %s", other.commitment, other.opening_bytes)
+    live.sql(f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE {OTHERS}")
+    wait_for(lambda: live.ada.get("api/state").status_code == 200)
+    assert live.ada.get("api/state").json()["rules"]["submissions"] == 5

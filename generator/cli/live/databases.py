@@ -13,6 +13,7 @@ from generator.project import find_project, nearest_project
 
 if TYPE_CHECKING:
     from generator.live.database import Connection
+    from generator.live.private_database import PrivateDatabase
     from generator.live.round import Round
 
 Result = TypeVar("Result")
@@ -27,6 +28,13 @@ database_option = click.option(
 )
 
 
+def private_database() -> "PrivateDatabase":
+    from generator.contest.settings import read_project
+    from generator.live.private_database import project_database
+
+    return project_database(read_project(find_project()).paper_folder / _PRIVATE_FOLDER)
+
+
 @contextmanager
 def prepared_database(url: str | None, load: bool = True, may_seal: bool = True) -> Iterator[str]:
     """Migrated and, with `load`, holding the project's paper, which is sealed if it was not.
@@ -39,7 +47,6 @@ def prepared_database(url: str | None, load: bool = True, may_seal: bool = True)
     from generator.contest.settings import read_project
     from generator.live import organising
     from generator.live.database import connected
-    from generator.live.private_database import project_database
     from generator.live.schema import migrate
 
     needs_project = not url or (load and nearest_project() is not None)
@@ -68,8 +75,7 @@ def prepared_database(url: str | None, load: bool = True, may_seal: bool = True)
     if url:
         yield asyncio.run(prepare(url))
     else:
-        assert project is not None
-        with project_database(project.paper_folder / _PRIVATE_FOLDER).running() as private:
+        with private_database().running() as private:
             yield asyncio.run(prepare(private))
 
 

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from generator.live.round import Round
 
 Value = TypeVar("Value")
+_RUNS_AGAIN = "warning: time was up and now runs again; repeat any export afterwards"
+
 url_option = click.option(
     "--url",
     metavar="ADDRESS",
@@ -58,12 +60,13 @@ def roster(file: Path, url: str, column: str | None, database: str | None) -> No
     from generator.contest.rows import printable
     from generator.contest.sheets import lookalike_warnings
     from generator.live import links, organising
+    from generator.live.overview import overview_of
     from generator.live.roster import read_roster, with_links
 
     address, found = links.public_address(url), read_roster(file, column)
 
-    async def work(connection: "Connection", _: "Round") -> list[str]:
-        known = await organising.enrolled(connection)
+    async def work(connection: "Connection", round: "Round") -> list[str]:
+        known, before = await organising.enrolled(connection), await overview_of(connection, round)
         async with connection.transaction():
             tokens = await organising.enrol(connection, found.extra_times)
             _deliver(with_links(found, {name: links.link(address, token) for name, token in tokens.items()}))
@@ -81,6 +84,8 @@ def roster(file: Path, url: str, column: str | None, database: str | None) -> No
             )
         if missing := len(known - found.people.keys()):
             notes.append(f"{missing:,} imported earlier are not in this file, and stay on the roster.")
+        if before.stage == "closed" and (await overview_of(connection, round)).stage == "open":
+            notes.append(_RUNS_AGAIN)
         warnings = (*found.warnings, *lookalike_warnings(sorted(known | found.people.keys())))
         return [*notes, *(f"warning: {warning}" for warning in warnings)]
 
@@ -171,7 +176,7 @@ def extend(length: tuple[str, ...], candidate: str | None, everyone: bool, datab
         if close and close <= seen.now:
             click.echo("warning: time is added to the close, not to the present, so it is still up", err=True)
         elif close and close - more <= seen.now:
-            click.echo("warning: time was up and now runs again; repeat any export afterwards", err=True)
+            click.echo(_RUNS_AGAIN, err=True)
 
     on_database(database, work, may_seal=False)
 

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 import click
 
-from generator.cli.live.databases import database_option, prepared_database
+from generator.cli.live.databases import database_option, prepared_database, private_database
 from generator.errors import CheckFailed
 
 _host_option = click.option(
@@ -71,7 +71,7 @@ def up(
         click.echo(
             "Next, in another terminal: `veritem live roster FILE`, then `veritem live open`. Ctrl-C stops it."
         )
-        keep_running([web, worker])
+        keep_running([web, worker], None if database else private_database())
 
 
 @click.command("web")

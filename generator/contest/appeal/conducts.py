@@ -4,7 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 
 from generator.contest.budgets.bucket import Bucket
-from generator.contest.budgets.conduct import Act, Conduct, Spending, Submission, Verdict, fault_at_or_before
+from generator.contest.budgets.conduct import (
+    Act,
+    Conduct,
+    Spending,
+    Submission,
+    Verdict,
+    bucket_after,
+    fault_at_or_before,
+)
 from generator.contest.budgets.difference import measure
 from generator.contest.budgets.rules import LiveRules
 from generator.contest.key import Opening
@@ -52,6 +60,7 @@ class _Replay:
         self._bucket = Bucket(rules.submissions, rules.refill)
         self._now = self._submitted = 0
         self._refunded: set[int] = set()
+        self._taken: list[Spending] = []
         self._asked: set[tuple[Act, str, str, int]] = set()
         self._used: Counter[tuple[Act, str]] = Counter()
 
@@ -61,6 +70,7 @@ class _Replay:
         elif spending.at < self._now:
             yield "is earlier than the one before it"
         self._now = spending.at
+        self._taken.append(spending)
         if _debugged(self._opening, spending) is None:
             yield "is for no `debug` program of the paper"
         elif spending.act is Act.SUBMISSION:
@@ -103,7 +113,7 @@ class _Replay:
             yield f"refunds submission {named.number} again"
         else:
             self._refunded.add(named.number)
-            self._bucket = self._bucket.refunded()
+            self._bucket = bucket_after(self._taken, self._rules)
 
     def _guess_or_query(self, spending: Spending) -> Iterator[str]:
         act, question, line = spending.act, spending.question, spending.line

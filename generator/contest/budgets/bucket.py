@@ -18,6 +18,3 @@ class Bucket:
 
     def spent(self, now: int) -> "Bucket":
         return Bucket(self.capacity, self.refill, max(self.full_at, now) + self.refill)
-
-    def refunded(self) -> "Bucket":
-        return Bucket(self.capacity, self.refill, self.full_at - self.refill)

@@ -3,10 +3,13 @@
 Every time is in microseconds since the opening, by the database's clock.
 """
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import Literal
 
 from generator.bank.records import Record
+from generator.contest.budgets.bucket import Bucket
+from generator.contest.budgets.rules import LiveRules
 
 
 class Verdict(StrEnum):
@@ -58,3 +61,13 @@ class Conduct(Record):
 
 def fault_at_or_before(faulty_lines: tuple[int, ...], line: int) -> bool:
     return min(faulty_lines) <= line
+
+
+def bucket_after(log: Sequence[Spending], rules: LiveRules) -> Bucket:
+    """A refunded submission counts as never made, so a late refund cannot overfill the bucket."""
+    refunded = {entry.submission for entry in log if entry.act is Act.REFUND}
+    bucket = Bucket(rules.submissions, rules.refill)
+    for entry in log:
+        if entry.act is Act.SUBMISSION and entry.submission not in refunded:
+            bucket = bucket.spent(entry.at)
+    return bucket

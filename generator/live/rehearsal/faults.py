@@ -18,10 +18,9 @@ async def strike(servers: Servers, round: Round) -> list[str]:
     worker.kill()
     web.kill()
     await asyncio.sleep(_OUTAGE_SECONDS)
-    sockets = servers.database.sockets()
     await asyncio.to_thread(servers.database.kill)
     await asyncio.sleep(_OUTAGE_SECONDS)
-    await asyncio.to_thread(servers.database.start, sockets)
+    await asyncio.to_thread(servers.database.revive)
     for role in (web, worker):
         role.start()
     await asyncio.gather(asyncio.to_thread(web.ready), asyncio.to_thread(worker.ready))

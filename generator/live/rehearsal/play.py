@@ -65,8 +65,7 @@ class _Rehearsal:
             )
             print("Waiting for the verdicts...", file=sys.stderr)
             drained, verdicts_a_minute = await self._drain()
-            await until(times.close)
-            await asyncio.gather(*(player.look() for player in players))
+            await asyncio.gather(*map(script.try_late, players))
             idle = await self._idle_latency(idlers)
 
         async with connected(self._servers.url) as connection:
@@ -74,6 +73,8 @@ class _Rehearsal:
         found = audit({player.name: player.told for player in players}, stored, self._round.rules)
         submissions = [row for held in stored.values() for row in held.submissions]
         timings = [timing for player in players for timing in player.timings]
+        accepted = [moment for moment in lasts if moment]
+        refunds = sum(row["verdict"] == "refunded" for row in submissions)
         latency = {
             name: latency_of(timing.seconds for timing in timings if start <= timing.began < end)
             for name, start, end in (
@@ -104,12 +105,15 @@ class _Rehearsal:
             steady_p99_over_idle=round(latency["steady"].p99_ms / idle.p99_ms, 2),
             steady_requests_a_second=round(latency["steady"].requests / (times.trouble - times.steady), 1),
             opening_drain_seconds=round(max(arrivals) - times.opening, 2),
-            closing_accept_seconds=round(max(lasts) - times.closing, 2),
+            closing_accepted=len(accepted),
+            closing_accept_seconds=round(max(accepted, default=times.closing) - times.closing, 2),
             closing_drain_seconds=round(drained - times.closing, 1),
             verdicts_a_minute=round(verdicts_a_minute, 1),
             problems=[
                 *(problem for problems in vars(found).values() for problem in problems),
                 *(surprise for player in (*players, *idlers) for surprise in player.told.surprises),
+                # The faults cost a job two tries at most, so a refund means that a worker is broken.
+                *([f"{refunds} submissions were refunded, not judged"] if refunds else []),
             ],
         )
 

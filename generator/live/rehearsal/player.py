@@ -65,14 +65,15 @@ class Player:
         if await self._ask("POST", route, {"language": text.language, "line": line}):
             self.told.lines.add((act.value, question.id, text.language, line))
 
-    async def submit(self, repair: Repair) -> None:
-        """With a double click."""
+    async def submit(self, repair: Repair) -> bool:
+        """With a double click. Whether it was accepted."""
         id = f"s{len(self.told.should_pass)}"
         self.told.should_pass[id] = repair.passes
         body = {"question": repair.question, "language": repair.language, "code": repair.code}
         for reply in await asyncio.gather(*(self._ask("PUT", f"submissions/{id}", body) for _ in range(2))):
             if reply:
                 self.told.numbers.setdefault(id, set()).add(json.loads(reply)["number"])
+        return id in self.told.numbers
 
     def _an_answer(self, question: Question) -> dict[str, object]:
         if question.kind in YES_OR_NO:

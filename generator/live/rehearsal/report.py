@@ -45,6 +45,7 @@ class Report(Record):
     steady_p99_over_idle: float
     steady_requests_a_second: float
     opening_drain_seconds: float
+    closing_accepted: int
     closing_accept_seconds: float
     closing_drain_seconds: float
     verdicts_a_minute: float
@@ -67,7 +68,8 @@ class Report(Record):
                 ),
                 f"\nIn steady play, p99 is {self.steady_p99_over_idle:.1f} times an idle server's.",
                 f"Everyone had the paper {self.opening_drain_seconds:.1f} s after the opening.",
-                f"The closing burst was accepted in {self.closing_accept_seconds:.1f} s and judged in "
+                f"At the close, {self.closing_accepted:,} were accepted in {self.closing_accept_seconds:.1f} s "
+                "and judged in "
                 f"{self.closing_drain_seconds:.0f} s, at {self.verdicts_a_minute:.0f} verdicts a minute.",
             ]
         )

@@ -71,14 +71,20 @@ class Script:
         await player.fetch_paper()
         return time.monotonic()
 
-    async def play(self, player: Player, number: int) -> float:
-        """When its last submission was answered."""
+    async def play(self, player: Player, number: int) -> float | None:
+        """When its last submission was accepted, if it was."""
         await asyncio.gather(
             self._take_turns(player), self._submit_in_play(player, number), self._race(player, number)
         )
         await until(self.times.closing)
-        await player.submit(self.repairs[number % len(self.repairs)])
-        return time.monotonic()
+        return time.monotonic() if await player.submit(self.repairs[number % len(self.repairs)]) else None
+
+    async def try_late(self, player: Player) -> None:
+        """The audit counts what the servers accept of these."""
+        await until(self.times.close)
+        await player.submit(self.repairs[0])
+        await player.name_line(Act.BISECT_QUERY)
+        await player.look()
 
     async def _take_turns(self, player: Player) -> None:
         moment = time.monotonic() + player.chance.uniform(0, POLL_SECONDS)

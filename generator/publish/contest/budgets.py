@@ -3,8 +3,7 @@
 import shlex
 from collections.abc import Iterator
 
-from generator.contest.budgets.bucket import Bucket
-from generator.contest.budgets.conduct import Act, Conduct, Spending, Verdict
+from generator.contest.budgets.conduct import Act, Conduct, Spending, Verdict, bucket_after
 from generator.contest.budgets.rules import SECOND, LiveRules
 from generator.contest.key import Opening
 from generator.contest.paper import Question
@@ -88,10 +87,5 @@ def _outcome(opening: Opening, conduct: Conduct, spending: Spending) -> str:
 
 def _submissions_left(rules: LiveRules, conduct: Conduct) -> Iterator[int]:
     """After each entry of the log."""
-    bucket = Bucket(rules.submissions, rules.refill)
-    for spending in conduct.log:
-        if spending.act is Act.SUBMISSION:
-            bucket = bucket.spent(spending.at)
-        elif spending.act is Act.REFUND:
-            bucket = bucket.refunded()
-        yield bucket.left(spending.at)
+    for count, spending in enumerate(conduct.log, 1):
+        yield bucket_after(conduct.log[:count], rules).left(spending.at)

@@ -25,7 +25,7 @@ class Ticking:
 @given(
     st.integers(1, 4),
     st.integers(1, 5),
-    st.lists(st.sampled_from(["tick", "tick", "spend", "refund"]), min_size=30),
+    st.lists(st.sampled_from(["tick", "tick", "spend"]), min_size=30),
 )
 def test_the_bucket_agrees_with_one_that_ticks(capacity, refill, steps):
     bucket, model, now = Bucket(capacity, refill), Ticking(capacity, refill), 0
@@ -33,9 +33,6 @@ def test_the_bucket_agrees_with_one_that_ticks(capacity, refill, steps):
         if step == "tick":
             now += 1
             model.tick()
-        elif step == "refund":
-            bucket = bucket.refunded()
-            model.gain()
         elif model.tokens:
             bucket = bucket.spent(now)
             model.tokens -= 1
