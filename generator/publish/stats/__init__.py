@@ -1,0 +1,1 @@
+"""The report of `veritem stats`, as text and as the organiser's page."""
