@@ -1,0 +1,74 @@
+"""`veritem export`."""
+
+from pathlib import Path
+
+import click
+
+from emitters.languages import LANGUAGES
+from generator.bank.bank import check_bank
+from generator.contest.contest import guard_seal, has_secret, open_contest
+from generator.contest.errata import read_errata
+from generator.contest.seal import read_seal
+from generator.contest.settings import Phase, read_project
+from generator.errors import BadInput
+from generator.files import write_atomically
+from generator.project import find_project
+from generator.publish.moodle.document import document, require_replaceable
+from generator.publish.moodle.paper import LOSSES, paper_questions
+from generator.publish.moodle.practice import practice_questions
+from generator.publish.private import require_unpublished, write_for_owner
+from generator.publish.wording import counted
+
+
+@click.command("export")
+@click.option("--format", "_format", required=True, type=click.Choice(["moodle"]), help="Moodle XML.")
+@click.option(
+    "--questions",
+    "which",
+    type=click.Choice(["paper", "practice"]),
+    help="By default the paper's if the project has one, and otherwise the practice items'.",
+)
+@click.option(
+    "--lang",
+    "languages",
+    multiple=True,
+    type=click.Choice(list(LANGUAGES)),
+    help="Show the code in this language; repeat it for several. By default, in all.",
+)
+@click.option(
+    "--out",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    help="By default contest/NAME/moodle.xml, or moodle-practice.xml.",
+)
+def command(_format: str, which: str | None, languages: tuple[str, ...], out: Path | None) -> None:
+    """Write the questions, with their answers, for another tool to import."""
+    project = read_project(find_project())
+    has_paper = project.phase is not Phase.PRACTICE or has_secret(project) or read_seal(project)
+    private = which == "paper" if which else bool(has_paper)
+    languages = tuple(dict.fromkeys(languages or LANGUAGES))
+    path = out or (project.paper_folder / "moodle.xml" if private else project.root / "moodle-practice.xml")
+    require_replaceable(path)
+    if private:
+        require_unpublished(path, project.root)
+        contest = open_contest(project)
+        void = {erratum.question for erratum in read_errata(project, contest.opening.paper)}
+        questions = paper_questions(contest.opening, void, languages)
+        notes = [
+            LOSSES,
+            *contest.warnings,
+            *([] if contest.sealed else [contest.unsealed_warning]),
+            "warning: the file holds the key. Keep it out of git and the site, and delete it once it is imported.",
+        ]
+    else:
+        guard_seal(project)
+        questions, notes = (
+            practice_questions(check_bank(project.items, project.cache).practice, languages),
+            [],
+        )
+    if not questions:
+        raise BadInput("Every question is void." if private else "No practice item has a question.")
+    (write_for_owner if private else write_atomically)(path, document(questions, private))
+    source = f"the paper `{project.paper.name}`" if private else "the practice items"
+    for note in (f"Wrote {counted(len(questions), 'question')} of {source} to {path}.", *notes):
+        click.echo(note, err=True)

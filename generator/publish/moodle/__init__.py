@@ -1,0 +1,1 @@
+"""Questions as Moodle XML: `veritem export --format moodle`."""
