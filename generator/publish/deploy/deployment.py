@@ -1,0 +1,123 @@
+"""The steps of a deployment. The site is built afresh in a scratch folder, so nothing in `site/` can go out."""
+
+import tempfile
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from generator.contest.seal import read_seal
+from generator.contest.secret import SECRET_FILE
+from generator.contest.settings import Phase, Project, read_project
+from generator.errors import BadInput, CheckFailed
+from generator.imp.spec import SPEC_FILE
+from generator.publish.build import build_site
+from generator.publish.content import SiteContent
+from generator.publish.deploy.git import address_of, is_source_remote, shown
+from generator.publish.deploy.search import found_in
+from generator.publish.deploy.secrets import secrets_of, unrevealed_items
+from generator.publish.deploy.target import CNAME, Target
+from generator.publish.manifest import MANIFEST, Manifest
+from generator.publish.swap import SITE_MARKER
+from generator.stored import parse_stored
+
+_MOST_NAMED = 20
+
+
+@dataclass(frozen=True)
+class Consent:
+    push: bool
+    reveal: bool
+    private_repository: bool
+
+
+@dataclass(frozen=True)
+class Deployment:
+    address: str  # fit to print
+    phase: Phase
+    commitment: str | None
+    files: list[str]
+    changed: bool
+    warnings: list[str]
+
+
+def deploy(root: Path, remote: str, branch: str, consent: Consent) -> Deployment:
+    project, address = read_project(root), address_of(root, remote)
+    with tempfile.TemporaryDirectory(prefix="veritem-deploy-") as scratch:
+        target = Target(Path(scratch, "git"), address, branch)
+        # Before the build, which would note the paper as revealed.
+        if project.phase is Phase.REVEALED and not consent.reveal and not _shows_key(target, project):
+            raise BadInput(
+                f"The phase is `revealed`, so this would publish the key of `{project.paper.name}`, which cannot "
+                "be taken back. If no more sheets can arrive, add --reveal."
+            )
+        site = build_site(root, Path(scratch, "site"))
+        files, warnings = _files_of(site.folder)
+        if CNAME not in files and (domain := target.file(CNAME)) is not None:
+            files[CNAME] = domain
+        _require_no_secret(files, project, site.content)
+        if exposure := _exposure(target, address, project, site.content):
+            if not consent.private_repository:
+                raise CheckFailed(
+                    f"{exposure} Anyone who can read it has the answers, so nothing was pushed. Deploy to another "
+                    "repository; or, if this one is private and will stay so, add --private-repository."
+                )
+            warnings.append(f"WARNING: {exposure} Making it public would give away the answers.")
+        commit = target.commit(files, f"Publish the {site.content.phase} site")
+        if commit and consent.push:
+            target.push(commit)
+    commitment = site.content.contest.commitment if site.content.contest else None
+    return Deployment(shown(address), site.content.phase, commitment, sorted(files), bool(commit), warnings)
+
+
+def _shows_key(target: Target, project: Project) -> bool:
+    seal = read_seal(project)
+    with suppress(BadInput):
+        manifest = parse_stored(target.file(MANIFEST) or b"", MANIFEST, Manifest)
+        return seal is not None and (manifest.phase, manifest.commitment) == (Phase.REVEALED, seal.commitment)
+    return False
+
+
+def _files_of(site: Path) -> tuple[dict[str, bytes], list[str]]:
+    """Without `.nojekyll`, GitHub would rework the site and drop what starts with `_`."""
+    files, warnings = {".nojekyll": b""}, []
+    for path in sorted(site.rglob("*")):
+        name = path.relative_to(site).as_posix()
+        if path.resolve() != path or "/." in f"/{name}":  # only a setting or another plugin can make these
+            if name not in (SITE_MARKER, *files):
+                warnings.append(f"warning: {name} is hidden or a link, and is left out")
+        elif path.is_file():
+            files[name] = path.read_bytes()
+    return files, warnings
+
+
+def _require_no_secret(files: Mapping[str, bytes], project: Project, site: SiteContent) -> None:
+    secrets = secrets_of(project, site)
+    problems = [
+        f"  {name}: holds {what}"
+        for name, data in files.items()
+        for what in dict.fromkeys(passage.what for passage in found_in(data, secrets))
+    ]
+    if problems:
+        more = [f"  and {len(problems) - _MOST_NAMED} more"] if len(problems) > _MOST_NAMED else []
+        advice = (
+            "Nothing was pushed. Take it out of the docs, the theme or the practice item that it comes from."
+        )
+        raise CheckFailed(
+            "\n".join(["The site would give something away:", *problems[:_MOST_NAMED], *more, advice])
+        )
+
+
+def _exposure(target: Target, address: str, project: Project, site: SiteContent) -> str | None:
+    """Why the repository itself is not fit to be public, if it is not."""
+    items, objects = unrevealed_items(site), target.objects_elsewhere()
+    paths = {"/".join(path.split("/")[-2:]) for path in objects.values()}
+    if f"{project.contest.name}/{SECRET_FILE}" in paths:
+        return f"The history of {shown(address)} holds a contest's secret."
+    for item in items:
+        name = item.record.name
+        if f"{name}/{SPEC_FILE}" in paths or (objects and target.id_of(item.record.spec.encode()) in objects):
+            return f"The history of {shown(address)} holds the contest item `{name}`."
+    if items and is_source_remote(project.root, address):
+        return f"{shown(address)} is where this project's own commits go, with its contest items."
+    return None

@@ -1,0 +1,94 @@
+"""What must not be published in the present phase, as passages to search for."""
+
+import base64
+import re
+from collections.abc import Iterator
+
+from generator.bank.bank import ContestItem
+from generator.bank.records import ItemRecord
+from generator.contest.answers import perfect_answers
+from generator.contest.contest import OPENING_FILE, has_secret
+from generator.contest.csv_sheets import csv_sheet
+from generator.contest.entries import ENTRIES_FILE, PREVIOUS_FILE
+from generator.contest.json_sheets import json_sheet
+from generator.contest.key import Opening, commitment_to
+from generator.contest.live_answers import without_lines
+from generator.contest.preview import key_text
+from generator.contest.score_tables import SCORES_FILE
+from generator.contest.secret import read_secret
+from generator.contest.settings import Phase, Project
+from generator.contest.sheets import KEY_CANDIDATE
+from generator.files import decode
+from generator.publish.content import SiteContent
+from generator.publish.deploy.search import Passage, found_in
+from generator.publish.private import PRIVATE_MARK
+from generator.stored import parse_stored
+
+_WITH_NAMES = (ENTRIES_FILE, PREVIOUS_FILE, SCORES_FILE, "live*/sheets/*.json", "live*/submissions.json")
+_SHORTEST_PARAGRAPH = 60  # a shorter one may well stand in another brief
+
+
+def unrevealed_items(site: SiteContent) -> list[ContestItem]:
+    shown = {item.name for item in site.items}
+    return [item for item in site.bank.contest if item.record.name not in shown]
+
+
+def secrets_of(project: Project, site: SiteContent) -> list[Passage]:
+    of_items = [passage for item in unrevealed_items(site) for passage in _of_item(item)]
+    # A static paper shows its items' briefs and some of their code. Briefs may also share a paragraph.
+    asked = site.contest.opening.paper if site.contest else None
+    public = (
+        asked.model_dump_json() if asked and (site.phase is Phase.REVEALED or not asked.rules.live) else ""
+    )
+    allowed = set(found_in(public.encode(), of_items))
+    allowed |= set(
+        found_in("\n".join(i.brief for i in site.items).encode(), [p for p in of_items if p.prose])
+    )
+    return [*_of_contest(project, site), *(passage for passage in of_items if passage not in allowed)]
+
+
+def _of_item(item: ContestItem) -> Iterator[Passage]:
+    record = item.record
+    name = f"the contest item `{record.name}`"
+    for source in (item.item.source, *item.item.implementations):
+        yield Passage(f"the source of {name}", _entry_function(record, source.text))
+    for listing in record.original:
+        lines = zip(listing.code.split("\n"), listing.spec_lines, strict=False)
+        code = listing.code.split("\n")[next(n for n, (_, covered) in enumerate(lines) if covered) :]
+        yield Passage(f"the {listing.label} code of {name}", "\n".join(code))
+    for paragraph in re.split(r"\n\s*\n", record.brief):
+        if sum(map(str.isalnum, paragraph)) >= _SHORTEST_PARAGRAPH:
+            yield Passage(f"the brief of {name}", paragraph, prose=True)
+
+
+def _entry_function(record: ItemRecord, source: str) -> str:
+    """Other functions may be helpers that a practice item has too."""
+    found = re.search(rf"\bfn\s+{re.escape(record.entry)}\s*\(.*?(^\}}|\Z)", source, re.DOTALL | re.MULTILINE)
+    return found[0] if found else source
+
+
+def _of_contest(project: Project, site: SiteContent) -> Iterator[Passage]:
+    if has_secret(project):
+        secret = read_secret(project.contest)
+        for spelling in (secret.hex(), base64.b64encode(secret).decode().rstrip("=")):
+            yield Passage("the secret", spelling, prose=True)
+    for pattern in _WITH_NAMES:
+        for path in project.contest.glob(f"*/{pattern}"):
+            if path.stat().st_size > _SHORTEST_PARAGRAPH:
+                yield Passage(f"candidates' names, from {path}", decode(path.read_bytes(), str(path)))
+    if site.phase is not Phase.REVEALED:
+        yield Passage("the output of `veritem stats` or `veritem export`", PRIVATE_MARK)
+        stored = project.paper_folder / OPENING_FILE  # a practice build may follow a sealed one
+        if stored.exists():
+            yield from _of_key(stored.read_bytes(), str(stored))
+
+
+def _of_key(data: bytes, name: str) -> Iterator[Passage]:
+    opening = parse_stored(data, name, Opening)
+    paper, answers = opening.paper, perfect_answers(opening)
+    if paper.rules.live:
+        answers = without_lines(answers)
+    yield Passage("the paper's opening", opening.nonce)
+    yield Passage("the paper's key", key_text(opening))
+    yield Passage("a perfect sheet", csv_sheet(paper, {KEY_CANDIDATE: answers}), prose=True)
+    yield Passage("a perfect sheet", json_sheet(paper, commitment_to(data), KEY_CANDIDATE, answers))
