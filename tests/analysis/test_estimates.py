@@ -33,11 +33,18 @@ def test_students_t_is_scipys(freedom):
     assert student_t(freedom) == close(stats.t.ppf(0.975, freedom))
 
 
-def test_each_correlation_with_the_rest_and_its_interval_are_scipys():
-    scores = one_factor(np.random.default_rng(1), 5, 40).round()
+def test_each_correlation_with_the_rest_has_scipys_interval_or_the_jackknifes_if_wider():
+    scores, wider = one_factor(np.random.default_rng(1), 8, 40).round(), set()
     for own, found in zip(scores, item_rest_correlations(scores.tolist()), strict=True):
-        expected = stats.pearsonr(own, scores.sum(axis=0) - own)
-        assert (found.value, *found.interval) == close((expected.statistic, *expected.confidence_interval()))
+        pair = np.array([own, scores.sum(axis=0) - own])
+        fisher = stats.pearsonr(*pair)
+        without_each = np.arctanh([np.corrcoef(np.delete(pair, n, axis=1))[0, 1] for n in range(40)])
+        reach = stats.t.ppf(0.975, 39) * np.sqrt(39 * np.var(without_each))
+        jackknife = tuple(np.tanh(np.arctanh(fisher.statistic) + np.array([-reach, reach])))
+        expected = min(tuple(fisher.confidence_interval()), jackknife)
+        wider.add(expected is jackknife)
+        assert (found.value, *found.interval) == close((fisher.statistic, *expected))
+    assert wider == {True, False}
 
 
 def test_alpha_and_its_jackknife_are_those_computed_the_long_way():

@@ -58,9 +58,11 @@ def remote(tmp_path, monkeypatch):
 def project(tmp_path, monkeypatch):
     """Without the manual, which is most of a build's time."""
     folder = contest_project(tmp_path, "sealed")
-    for page in (folder / "docs").rglob("*.md"):
-        if "hutter" not in page.parts:
-            page.write_text("# A page\n")
+    shutil.rmtree(folder / "docs")
+    (folder / "docs").mkdir()
+    (folder / "docs/index.md").write_text("# Home\n")
+    config = folder / "mkdocs.yml"
+    config.write_text(re.sub(r"^nav:\n( .*\n)+", "", config.read_text(), flags=re.MULTILINE))
     monkeypatch.chdir(folder)
     return folder
 
@@ -115,11 +117,11 @@ def test_a_live_paper_goes_out_without_its_questions_and_a_copy_stops_the_push(p
 
     shutil.copy(project / "items/buddy-block/brief.md", project / "docs/index.md")
     spec = (project / "items/strict-atoi/spec.imp").read_text()
-    (project / "docs/guides/running.md").write_text(f"```imp\n{spec}```\n")
+    (project / "docs/notes.md").write_text(f"```imp\n{spec}```\n")
     done = invoke("deploy", remote)
     assert done.exit_code == 1
     assert "  index.html: holds the brief of the contest item `buddy-block`" in done.stderr
-    assert "running/index.html: holds the source of the contest item `strict-atoi`" in done.stderr
+    assert "notes/index.html: holds the source of the contest item `strict-atoi`" in done.stderr
     assert every_object(remote) == ""
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 from statistics import NormalDist, correlation, fmean, variance
 
 from generator.bank.records import Record
@@ -27,14 +28,32 @@ def varies(values: Sequence[float]) -> bool:
 
 
 def pearson(first: Sequence[float], second: Sequence[float]) -> Estimate:
-    """The interval is by Fisher's z."""
+    """The interval is on Fisher's z. His error assumes normal scores, so the jackknife's is taken if larger."""
     if len(first) < FEWEST_CANDIDATES or not varies(first) or not varies(second):
         return Estimate()
     r = correlation(first, second)
     if len(first) == FEWEST_CANDIDATES or abs(r) > 1 - _NOISE:
         return _estimate(r)
     reach = NormalDist().inv_cdf((1 + _LEVEL) / 2) / math.sqrt(len(first) - 3)
+    if without_each := _correlations_without_each(first, second):
+        reach = max(reach, _jackknife_reach(list(map(math.atanh, without_each))))
     return _estimate(r, math.tanh(math.atanh(r) - reach), math.tanh(math.atanh(r) + reach))
+
+
+def _correlations_without_each(first: Sequence[float], second: Sequence[float]) -> list[float] | None:
+    """None if one of them is perfect, or not defined."""
+    of_first, of_second, of_sums = map(_squares_without_each, (first, second, totals_of([first, second])))
+    if min(*of_first, *of_second) < _NOISE:
+        return None
+    found = [
+        (both - a - b) / 2 / math.sqrt(a * b) for a, b, both in zip(of_first, of_second, of_sums, strict=True)
+    ]
+    return found if max(map(abs, found)) < 1 - _NOISE else None
+
+
+def _jackknife_reach(without_each: Sequence[float]) -> float:
+    freedom = len(without_each) - 1
+    return student_t(freedom) * math.sqrt(_squares(without_each) * freedom / len(without_each))
 
 
 def totals_of(columns: Sequence[Sequence[float]]) -> list[float]:
@@ -63,9 +82,7 @@ def cronbach_alpha(columns: Sequence[Sequence[float]]) -> Estimate:
     without_each = list(map(shortfall, parts, wholes))
     if min(whole, *without_each) < _NOISE:
         return _estimate(1 - whole)
-    freedom = len(totals) - 1
-    error = math.sqrt(_squares([math.log(x) for x in without_each]) * freedom / len(totals))
-    factor = math.exp(student_t(freedom) * error)
+    factor = math.exp(_jackknife_reach(list(map(math.log, without_each))))
     return _estimate(1 - whole, 1 - whole * factor, 1 - whole / factor)
 
 
@@ -99,6 +116,7 @@ def difference_of_means(strata: Sequence[tuple[Sequence[float], Sequence[float]]
     return _estimate(value, value - reach, value + reach)
 
 
+@cache
 def student_t(freedom: int) -> float:
     """How many standard errors a 95% interval reaches on each side."""
     low, high = 0.0, math.pi / 2
