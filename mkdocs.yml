@@ -43,6 +43,7 @@ nav:
       - Contests: reference/contests.md
       - Scoring: reference/scoring.md
       - Answer sheets: reference/sheets.md
+      - Statistics and export: reference/analysis.md
       - The live round: reference/live.md
       - The live API: reference/live-api.md
       - Commands: reference/commands.md
