@@ -40,6 +40,7 @@ nav:
       - The IMP language: reference/language.md
       - Items: reference/items.md
       - How mutants are decided: reference/deciding.md
+      - Proofs: reference/proofs.md
       - Contests: reference/contests.md
       - Scoring: reference/scoring.md
       - Answer sheets: reference/sheets.md

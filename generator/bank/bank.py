@@ -8,8 +8,11 @@ from generator.bank.brief import Brief, read_brief
 from generator.bank.cache import Cache
 from generator.bank.checking import check_item, problems_in_files
 from generator.bank.item import Item, item_folders, load_item
+from generator.bank.proofs import proof_scope, with_proofs
 from generator.bank.recording import item_record
 from generator.bank.records import ItemRecord
+from generator.decide.proof.proving import prove_equivalents
+from generator.decide.proof.scope import Limits
 from generator.errors import VeritemError, combined
 from generator.parallel import in_parallel
 from generator.stopwatch import Stopwatch
@@ -76,6 +79,11 @@ def _check(item: Item) -> tuple[ItemRecord | VeritemError, Stopwatch]:
     stopwatch = Stopwatch()
     try:
         checked = check_item(item, every_mutant=False, stopwatch=stopwatch)
+        if checked.failure:
+            return checked.failure, stopwatch
+        with stopwatch.stage("prove"):
+            proofs = prove_equivalents(checked.decision, Limits())
     except VeritemError as error:
         return error, stopwatch
-    return checked.failure or item_record(checked, item.selection), stopwatch
+    scope = proof_scope(checked.decision.spec, Limits())
+    return with_proofs(item_record(checked, item.selection), scope, proofs), stopwatch

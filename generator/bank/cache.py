@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 import emitters
 import generator
+from generator.decide.proof.solver import solver_name
 from generator.files import write_atomically
 from generator.targets.toolchains import TOOLCHAINS
 
@@ -26,7 +27,7 @@ class Cache(Generic[Model]):
         self._folder, self._model = folder, model
         self._used: set[str] = set()
         tools = [toolchain.version() for toolchain in TOOLCHAINS.values()]
-        self._setting = [generator.__version__, version("wasmtime"), _code_digest(), *tools]
+        self._setting = [generator.__version__, version("wasmtime"), solver_name(), _code_digest(), *tools]
 
     def key(self, *inputs: str) -> str:
         key = hashlib.sha256(json.dumps([*self._setting, *inputs]).encode()).hexdigest()

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from generator.decide.bands import Band
+from generator.decide.proof.results import Lesson, Reason, Status
 from generator.imp.values import Arguments
 
 
@@ -53,6 +54,12 @@ class MutantRecord(Record):
     stable: bool | None  # None unless it is equivalent
     published: bool
     vetoed: bool
+    proof: Status | None = (
+        later_field()
+    )  # beyond the domain, if it is equivalent; see `ItemRecord.proof_scope`
+    counterexample: Arguments | None = later_field()  # when refuted, like `lesson`
+    lesson: Lesson | None = later_field()
+    reason: Reason | None = later_field()  # when unknown
 
 
 class Evidence(Record):
@@ -99,6 +106,14 @@ class LanguageCheck(Record):
     points: int
 
 
+class ProofScope(Record):
+    text: str  # the inputs that a proof covers, in words
+    array_length: int
+    resources: int
+    nodes: int
+    solver: str
+
+
 class ItemRecord(Record):
     format_version: Literal[1] = 1
     tool_version: str
@@ -120,3 +135,4 @@ class ItemRecord(Record):
     stability: StabilityRecord
     languages: tuple[LanguageCheck, ...]
     warnings: tuple[str, ...]
+    proof_scope: ProofScope | None = later_field()  # None in an audit that was made without proofs

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from generator.bank.bank import check_bank, load_bank
@@ -60,7 +61,8 @@ def has_secret(project: Project) -> bool:
 
 
 def stocks_of(project: Project) -> list[Stock]:
-    return list(in_parallel(stock_of, check_bank(project.items, project.cache).contest, "Taking stock"))
+    take = partial(stock_of, proved_only=project.paper.equivalents == "proved")
+    return list(in_parallel(take, check_bank(project.items, project.cache).contest, "Taking stock"))
 
 
 def open_contest(project: Project, sealing: bool = False, stocks: Sequence[Stock] | None = None) -> Contest:

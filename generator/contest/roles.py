@@ -100,5 +100,9 @@ def _what_is_short(best: Roles, stocks: Sequence[Stock], settings: PaperSettings
         lines.append(
             f"  These cannot withhold their reference, which their `where` calls: {', '.join(barred)}."
         )
+    if settings.equivalents:
+        lines.append(
+            "  Under `paper.equivalents: proved`, only the equivalent mutants that are proved count."
+        )
     lines.append("Add items with `use: contest` in item.yml, or lower `paper.questions` in mkdocs.yml.")
     return "\n".join(lines)

@@ -86,6 +86,8 @@ def require_unchanged(project: Project, seal: Seal, items: Items, secret: bytes)
         del before["live"]  # `veritem live` sealed it, with the default rules
     elif project.paper.live and not seal.settings.live:
         problems.append("mkdocs.yml: `paper.live` was not set")
+    if project.paper.equivalents and not seal.settings.equivalents:
+        problems.append("mkdocs.yml: `paper.equivalents` was not set")
     problems += [
         f"mkdocs.yml: `paper.{key}` was {before[key]}" for key in before if before[key] != now.get(key)
     ]

@@ -32,6 +32,13 @@ class PaperSettings(Settings):
     questions: dict[Kind, _Count] = _DEFAULT_QUESTIONS  # a kind that is left out has none
     weights: dict[Kind, _Weight] = Field(default_factory=dict)  # a kind that is left out weighs 1
     live: LiveRules | None = later_field()  # None for a static paper
+    equivalents: Literal["any", "proved"] | None = later_field()  # None for `any`
+
+    @field_validator("equivalents")
+    @classmethod
+    def _any_is_unset(cls, value: str | None) -> str | None:
+        """So writing out the default does not break a seal."""
+        return None if value == "any" else value
 
     @field_validator("live", mode="before")
     @classmethod

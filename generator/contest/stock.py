@@ -14,6 +14,7 @@ from generator.contest.paper import RANK_LABELS, WITHHOLDING, Kind
 from generator.contest.predictions import Prediction, predictions
 from generator.decide.bands import Band, band_of
 from generator.decide.decision import Decision, decide
+from generator.decide.proof.results import Status
 from generator.imp.spec import Spec, parse_spec
 
 RANK_GAP = Fraction(5, 100)
@@ -66,10 +67,16 @@ class Stock:
         return len(taken)
 
 
-def stock_of(item: ContestItem) -> Stock:
+def stock_of(item: ContestItem, proved_only: bool = False) -> Stock:
+    """Unproved mutants go before any are paired, so each that stays still gets a twin of the other answer."""
     spec = parse_spec(item.item.source)
     decision = decide(spec)
-    lengths = _usable_mutants(decision, item.item.selection.veto)
+    unproved = [
+        mutant.id
+        for mutant in (item.record.mutants if proved_only else ())
+        if mutant.band is Band.EQUIVALENT and mutant.proof is not Status.PROVED
+    ]
+    lengths = _usable_mutants(decision, [*item.item.selection.veto, *unproved])
     mutants = tuple(lengths)
     passing = [mutant for mutant in mutants if not mutant.failed_tests]
     debug = [mutant for mutant in mutants if band_of(mutant.differing, decision.points) is Band.DEBUG]

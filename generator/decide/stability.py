@@ -9,7 +9,7 @@ from generator.decide.bands import Band
 from generator.decide.decision import Decision, Verdict, compile_for, sweep_domain
 from generator.decide.engine.sweep import Sweep, Tally
 from generator.decide.mutation import Mutant
-from generator.decide.widening import including, larger_domains
+from generator.decide.widening import edits_to_include, larger_domains
 from generator.imp import limits
 from generator.imp.domains import Domain
 from generator.imp.interpreter import Interpreter
@@ -122,11 +122,7 @@ def _instability(spec: Spec, verdict: Verdict, tally: Tally | None) -> str | Non
 
 
 def _widening_advice(domain: Domain, point: Arguments) -> str:
-    edits = [
-        f"`{parameter.name}: {including(members, value).text(domain.width)};`"
-        for parameter, members, value in zip(domain.parameters, domain.sets, point, strict=True)
-        if value not in members
-    ]
+    edits = [f"`{edit}`" for edit in edits_to_include(domain, point)]
     block = domain.heading.split()[0]
     return (
         f"widen the `{block}` to " + " and ".join(edits) if edits else f"loosen the `where` of the `{block}`"

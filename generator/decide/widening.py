@@ -6,7 +6,7 @@ from dataclasses import replace
 from emitters.ir import int_range
 from generator.imp.domains import Domain
 from generator.imp.sets import Arrays, Family, Ints, Listed, Members
-from generator.imp.values import Value, longest_array
+from generator.imp.values import Arguments, Value, longest_array
 
 _GROWTH = 20
 _ALWAYS_AFFORDABLE = 200_000  # points
@@ -57,6 +57,15 @@ def _wider_arrays(part: Family | Listed, share: float, width: int) -> Family | L
     lengths = _wider_ints(part.lengths, 0.0, 0, longest)
     elements = _wider_ints(part.elements, 0.0, *int_range(width)) if share else part.elements
     return Family(part.kind, lengths, elements)
+
+
+def edits_to_include(domain: Domain, point: Arguments) -> list[str]:
+    """Lines that replace those of the block, so that its sets hold the point."""
+    return [
+        f"{parameter.name}: {including(members, value).text(domain.width)};"
+        for parameter, members, value in zip(domain.parameters, domain.sets, point, strict=True)
+        if value not in members
+    ]
 
 
 def including(members: Members, value: Value) -> Members:

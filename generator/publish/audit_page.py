@@ -8,6 +8,7 @@ from generator.imp.values import call_as_imp
 from generator.publish import layout
 from generator.publish.brief import brief_as_file
 from generator.publish.highlight import highlight
+from generator.publish.proofs import shown_proof
 from generator.publish.templating import render
 from generator.publish.wording import BAND_NAMES, BAND_RANGES, counted, rate
 
@@ -31,6 +32,7 @@ def audit_page(item: ItemRecord) -> layout.HtmlPage:
         bands=list(_bands(item)),
         rows=rows,
         equivalents=[mutant for mutant in item.mutants if mutant.band is Band.EQUIVALENT],
+        proofs=[(mutant, proof) for mutant in item.mutants if (proof := shown_proof(item, mutant))],
         larger_domain=highlight(larger.text, "imp") if larger else (),
         larger_points=counted(larger.points, "point") if larger else "",
         left_out=counted(item.stability.left_out, "added point") if item.stability.left_out else "",

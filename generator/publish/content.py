@@ -39,7 +39,12 @@ class SiteContent:
             return practice_pages()
         if self.phase is Phase.REVEALED:
             return revealed_pages(
-                self.contest.opening, self.contest.opening_bytes, self.errata, self.results, self.conducts
+                self.contest.opening,
+                self.contest.opening_bytes,
+                self.errata,
+                self.results,
+                self.conducts,
+                self.items,
             )
         return sealed_pages(self.contest.opening.paper, self.contest.commitment, self.errata)
 

@@ -5,6 +5,7 @@ from generator.publish import layout
 from generator.publish.brief import brief_as_html
 from generator.publish.changes import changed_lines
 from generator.publish.highlight import highlight
+from generator.publish.proofs import shown_proof
 from generator.publish.repeat import practice_widget
 from generator.publish.templating import render
 from generator.publish.wording import BAND_NAMES, counted, rate
@@ -56,6 +57,7 @@ def _question(
         "id": mutant.id,
         "appeal": practice_widget(item, number),
         "evidence": published.evidence,
+        "proof": shown_proof(item, mutant),
         "differing": f"{mutant.differing:,}",
         "rate": rate(mutant.differing, item.domain.points),
         "band": BAND_NAMES[mutant.band],

@@ -16,6 +16,17 @@ domain clamp { x: -3..=6; top: -2..=6; }
 stability { x: -5..=9; top: -5..=9; }
 test clamp(5, 3) == 3;
 """
+# Of its equivalent mutants, some are proved, and some differ only on overflow.
+GAP = """\
+fn gap(a: int, b: int) -> int {
+  if a > b {
+    return abs(a - b);
+  }
+  return b - a;
+}
+
+domain gap { a: -3..=3; b: -3..=3; }
+"""
 FAILS_ITS_TEST = CLAMP.replace("== 3", "== 2")
 UNSTABLE = "fn f(a: int) -> bool { return a < 5; }\ndomain f { a: 0..=2; }\nstability { a: 0..=9; }\n"
 

@@ -6,13 +6,16 @@ import yaml
 
 from generator.bank.checking import Checked
 from generator.bank.item_settings import ItemSettings
+from generator.bank.proofs import with_proofs
 from generator.bank.recording import evidence, stability_record
 from generator.bank.records import ItemRecord, MutantRecord, PublishedMutant
 from generator.bank.report import report as rows_of
 from generator.bank.selection import Selection
 from generator.contest.appeal.emitted import listings_of
+from generator.contest.appeal.proofs import checked_proofs
 from generator.contest.appeal.report import Report
 from generator.contest.appeal.specs import admitted_spec, printed_fields, printed_tests
+from generator.decide.bands import Band
 from generator.decide.decision import Decision, Verdict, decide
 from generator.decide.stability import check_stability
 from generator.errors import BadInput
@@ -34,7 +37,10 @@ def decided_again(item: ItemRecord, report: Report) -> ItemRecord:
     report.text(f"{item.name}, the choice of questions", published, chosen, item.tool_version)
     found = _record(item, decision, selection, list({v.mutant.id: v for v in asked}.values()))
     _compare(item, found, report)
-    return found
+    equivalents = {name: v.mutant.program for name, v in verdicts.items() if v.band is Band.EQUIVALENT}
+    if any(mutant.proof and mutant.id not in equivalents for mutant in item.mutants):
+        report.faults.append(f"{item.name}: it gives a proof for a mutant that is not equivalent")
+    return with_proofs(found, item.proof_scope, checked_proofs(item, decision.spec, equivalents, report))
 
 
 def _selection(item: ItemRecord) -> Selection:

@@ -12,14 +12,17 @@ from generator import __version__
 from generator.bank.records import ItemRecord, Record
 from generator.contest.appeal.conducts import breaches
 from generator.contest.appeal.items import decided_again, question_in_words
+from generator.contest.appeal.proofs import checked_proofs
 from generator.contest.appeal.questions import decide_question, require_whole
 from generator.contest.appeal.report import Report
 from generator.contest.appeal.scores import scored_again
 from generator.contest.appeal.sites import Site, printable
+from generator.contest.appeal.specs import admitted_spec
 from generator.contest.budgets.conduct import Conduct
-from generator.contest.key import Opening, commitment_to
+from generator.contest.key import ItemSource, Opening, commitment_to
 from generator.contest.notice import Notice, notice_of
 from generator.contest.paper import Paper
+from generator.contest.programs import programs_of
 from generator.contest.results import Erratum, Results
 from generator.contest.settings import Phase
 from generator.errors import BadInput, CheckFailed
@@ -218,7 +221,27 @@ class _Hearing:
                 self.report.found.append(
                     f"scores: computed for {counted(len(results.standings), 'candidate')}"
                 )
-        self._compare("the contest", lambda: revealed_pages(opening, data, errata, results, conducts))
+        audits = [audit for source in opening.sources if (audit := self._audit_of(source, opening))]
+        self._compare("the contest", lambda: revealed_pages(opening, data, errata, results, conducts, audits))
+
+    def _audit_of(self, source: ItemSource, opening: Opening) -> ItemRecord | None:
+        """With only the proofs that the key's page repeats, which are checked here."""
+        path = f"items/{source.name}/audit.json"
+        shown = {
+            finding.name
+            for question, truth in zip(opening.paper.questions, opening.truths, strict=True)
+            for finding in truth.findings
+            if opening.sources[question.subject] is source and not finding.differing
+        } - set(source.implementations)
+        if shown and (audit := self.files.record(path, ItemRecord)):
+            with self._unusable(path, audit.tool_version):
+                spec, programs = admitted_spec(source.name, source.spec), programs_of(source)
+                proofs = checked_proofs(
+                    audit, spec, {name: programs.named(name) for name in shown}, self.report
+                )
+                mutants = tuple(mutant for mutant in audit.mutants if mutant.id in proofs)
+                return audit.model_copy(update={"name": source.name, "spec": source.spec, "mutants": mutants})
+        return None
 
     def _conducts(self, opening: Opening, results: Results) -> dict[str, Conduct]:
         """By pseudonym. One who was scored from a sheet alone has none."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
+from generator.bank.records import ItemRecord
 from generator.contest.key import Finding, ItemSource, Opening, Truth
 from generator.contest.paper import Kind, Program, Question
 from generator.contest.results import Erratum
@@ -11,12 +12,15 @@ from generator.publish import layout
 from generator.publish.contest import paths
 from generator.publish.contest.budgets import size_limits
 from generator.publish.contest.kinds import WORDS, jumps
+from generator.publish.proofs import ShownProof, shown_proof
 from generator.publish.repeat import question_appeal
 from generator.publish.templating import render
 from generator.publish.wording import counted, rate
 
 
-def key_pages(opening: Opening, errata: Sequence[Erratum]) -> dict[str, layout.Content]:
+def key_pages(
+    opening: Opening, errata: Sequence[Erratum], audits: Sequence[ItemRecord]
+) -> dict[str, layout.Content]:
     """The page, and the files that its appeals need."""
     paper, void = opening.paper, {erratum.question: erratum.reason for erratum in errata}
     appeals = [question_appeal(opening, index) for index in range(len(paper.questions))]
@@ -26,7 +30,7 @@ def key_pages(opening: Opening, errata: Sequence[Erratum]) -> dict[str, layout.C
         paper=paper,
         jumps=jumps(paper, void),
         answers=[
-            _answer(opening, question, truth, void.get(question.id), appeal.html)
+            _answer(opening, question, truth, void.get(question.id), appeal.html, audits)
             for question, truth, appeal in zip(paper.questions, opening.truths, appeals, strict=True)
         ],
     )
@@ -37,7 +41,12 @@ def key_pages(opening: Opening, errata: Sequence[Erratum]) -> dict[str, layout.C
 
 
 def _answer(
-    opening: Opening, question: Question, truth: Truth, void: str | None, appeal: Markup
+    opening: Opening,
+    question: Question,
+    truth: Truth,
+    void: str | None,
+    appeal: Markup,
+    audits: Sequence[ItemRecord],
 ) -> dict[str, object]:
     subject, source = opening.paper.subjects[question.subject], opening.sources[question.subject]
     words = WORDS[question.kind]
@@ -55,7 +64,15 @@ def _answer(
         "lines": _faulty_lines(question.programs[0], truth) if question.kind is Kind.DEBUG else [],
         "limits": size_limits(question),
         "appeal": appeal,
+        "proof": _proof(truth, source, audits),
     }
+
+
+def _proof(truth: Truth, source: ItemSource, audits: Sequence[ItemRecord]) -> ShownProof | None:
+    """Of the one equivalent program that a question may show."""
+    names = [finding.name for finding in truth.findings if not finding.differing]
+    mutants = ((audit, m) for audit in audits if audit.name == source.name for m in audit.mutants)
+    return next((shown_proof(audit, mutant) for audit, mutant in mutants if mutant.id in names), None)
 
 
 def _finding(program: Program, finding: Finding, source: ItemSource, points: int) -> dict[str, object]:

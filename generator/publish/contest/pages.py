@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from generator.bank.records import Record
+from generator.bank.records import ItemRecord, Record
 from generator.contest.budgets.conduct import Conduct
 from generator.contest.csv_sheets import csv_sheet
 from generator.contest.key import Opening, commitment_to
@@ -46,10 +46,11 @@ def revealed_pages(
     errata: Sequence[Erratum],
     results: Results | None,
     conducts: Mapping[str, Conduct] | None = None,
+    audits: Sequence[ItemRecord] = (),
 ) -> dict[str, layout.Content]:
-    """`conducts` is by pseudonym."""
+    """`conducts` is by pseudonym. Proofs come from `audits`, so that no solver has a part in the commitment."""
     pages = _paper_pages(opening.paper, commitment_to(opening_bytes), errata, revealed=True)
-    pages |= {paths.OPENING: opening_bytes, **key_pages(opening, errata)}
+    pages |= {paths.OPENING: opening_bytes, **key_pages(opening, errata, audits)}
     if results is None:
         return pages | {paths.LEADERBOARD: waiting_page("Leaderboard", "No sheets have been scored yet.")}
     if conducts:

@@ -1,0 +1,1 @@
+"""Takes equivalent mutants past the domain, with a solver. Start reading at `proving.py`."""

@@ -1,0 +1,62 @@
+"""Proves or refutes, past the domain, each mutant that is equivalent on it."""
+
+from dataclasses import replace
+
+from emitters import ir
+from generator.decide.bands import Band
+from generator.decide.decision import Decision
+from generator.decide.proof.lessons import lesson_at, overflows_at
+from generator.decide.proof.pair import Pair
+from generator.decide.proof.probing import probe
+from generator.decide.proof.results import Lesson, Proof, Reason, Status
+from generator.decide.proof.scope import Limits
+from generator.decide.proof.search import SMALL, Among, search
+from generator.decide.proof.shrinking import shrunk
+from generator.errors import CheckFailed
+from generator.imp.spec import Spec
+from generator.imp.values import Arguments, call_as_imp
+from generator.progress import progress
+
+
+def prove_equivalents(decision: Decision, limits: Limits) -> dict[str, Proof]:
+    """By a mutant's id."""
+    spec, proofs = decision.spec, {}
+    mutants = [verdict.mutant for verdict in decision.verdicts if verdict.band is Band.EQUIVALENT]
+    with progress(f"Proving {len(mutants):,} mutants", len(mutants)) as advance:
+        for mutant in mutants:
+            proof = proofs[mutant.id] = prove(spec, mutant.program, limits)
+            if proof.counterexample is not None and spec.domain.spans(proof.counterexample):
+                raise CheckFailed(
+                    f"The engine finds mutant {mutant.id} equivalent, and it differs at "
+                    f"{call_as_imp(spec.program.entry_name, proof.counterexample)}. "
+                    "This is a fault in Veritem; please report it with the spec."
+                )
+            advance(1)
+    return proofs
+
+
+def prove(spec: Spec, rival: ir.Program, limits: Limits) -> Proof:
+    pair = Pair(spec.program, rival, spec.domain.where)
+    probed = probe(pair, limits.array_length)
+    found = search(pair, limits) if probed is None else probed
+    if found is None:
+        return Proof(Status.PROVED)
+    lesser = replace(limits, resources=limits.resources // 4)
+    if isinstance(found, tuple):
+        found = shrunk(pair, found)
+    if found is Reason.RESOURCES or (isinstance(found, tuple) and not _is_small(found)):
+        small = search(pair, lesser, Among.SMALL)
+        found = shrunk(pair, small) if isinstance(small, tuple) else found
+    if isinstance(found, Reason):
+        return Proof(Status.UNKNOWN, reason=found)
+    if overflows_at(pair, found):
+        without = search(pair, lesser, Among.NO_OVERFLOW)
+        if without is None:
+            return Proof(Status.REFUTED, found, Lesson.ONLY_OVERFLOW)
+        if isinstance(without, tuple):
+            found = shrunk(pair, without, lambda point: not overflows_at(pair, point))
+    return Proof(Status.REFUTED, found, lesson_at(pair, spec.domain, found))
+
+
+def _is_small(point: Arguments) -> bool:
+    return all(abs(n) < SMALL for value in point for n in (value if isinstance(value, tuple) else [value]))

@@ -1,0 +1,52 @@
+"""What can come of an attempt at a proof, and its words."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from generator.imp.values import Arguments
+
+
+class Status(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    UNKNOWN = "unknown"
+
+
+class Lesson(StrEnum):
+    ONLY_OVERFLOW = "only_overflow"  # the solver has shown it; each of the others describes one input
+    OVERFLOW = "overflow"
+    UNSORTED = "unsorted"
+    TRAP = "trap"
+    OUTSIDE = "outside"
+
+
+class Reason(StrEnum):
+    RESOURCES = "resources"
+    NODES = "nodes"
+    CUT_OFF = "cut_off"
+    OVER_BUDGET = "over_budget"
+    NO_INPUT = "no_input"
+
+
+@dataclass(frozen=True)
+class Proof:
+    status: Status
+    counterexample: Arguments | None = None  # when refuted, like the lesson
+    lesson: Lesson | None = None
+    reason: Reason | None = None  # when unknown
+
+
+LESSONS = {
+    Lesson.ONLY_OVERFLOW: "differs only on overflow",
+    Lesson.OVERFLOW: "differs on an input at which arithmetic overflows",
+    Lesson.UNSORTED: "differs on an array that is not sorted",
+    Lesson.TRAP: "differs on an input that ends in a trap",
+    Lesson.OUTSIDE: "differs on an input that the domain leaves out",
+}
+REASONS = {
+    Reason.RESOURCES: "the solver reached its resource limit",
+    Reason.NODES: "the formula reached its limit of nodes",
+    Reason.CUT_OFF: "some input takes a loop or an array further than it was unrolled",
+    Reason.OVER_BUDGET: "some input makes a run go over budget, which decides nothing",
+    Reason.NO_INPUT: "no input with arrays this short satisfies the domain's `where`",
+}

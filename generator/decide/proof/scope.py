@@ -1,0 +1,34 @@
+"""What a proof ranges over, and what it may spend."""
+
+from dataclasses import dataclass
+
+from emitters import ir
+from generator.imp.spec import Spec
+from generator.imp.values import longest_array
+
+MOST_ARRAY_LENGTH = 64
+MOST_RESOURCES = 2**31 - 1  # Z3 holds its limit in 32 bits
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The defaults are the build's. `resources` and `nodes` are for each search on each mutant."""
+
+    array_length: int = 3
+    resources: int = 1_200_000
+    nodes: int = 20_000
+
+
+def scope_text(spec: Spec, array_length: int) -> str:
+    """Completes "the same outcome on ..."."""
+    width = spec.program.width
+    types = {parameter.type for parameter in spec.program.entry.parameters}
+    length = min(array_length, longest_array(width))
+    words = {
+        ir.Type.INT: f"any {width}-bit value for each int",
+        ir.Type.BOOL: "either value for each bool",
+        ir.Type.ARRAY: f"any {width}-bit values, in any order, for each array of length 0 to {length}",
+    }
+    ranges = "; ".join(text for kind, text in words.items() if kind in types)
+    kept = " that satisfies the domain's `where`" if spec.domain.where else ""
+    return f"every input{kept}: {ranges}" if ranges else "the one call that there is"

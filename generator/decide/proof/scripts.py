@@ -1,0 +1,96 @@
+"""Writes a formula as SMT-LIB, which Z3 reads much faster than its Python API builds terms."""
+
+from collections.abc import Callable
+
+from emitters.ir import int_range
+from generator.decide.proof.overflow import PRODUCT_FITS
+from generator.decide.proof.terms import EXACT, Node, Term
+
+
+def in_bits(formula: Node, width: int) -> str:
+    """Exact."""
+    word, wide = f"(_ BitVec {width})", f"(_ sign_extend {width})"
+    fits = f"(= (bvmul ({wide} a) ({wide} b)) ({wide} (bvmul a b)))"
+    prelude = f"(define-fun {PRODUCT_FITS} ((a {word}) (b {word})) Bool {fits})"
+    nodes = _below(formula)
+    return _script(nodes, prelude, word, lambda n: f"(_ bv{n % (1 << width)} {width})", lambda n: n.operator)
+
+
+def in_integers(formula: Node, width: int) -> tuple[str, bool]:
+    """A script that is often settled far sooner, and whether it is exact.
+
+    Order, sums, and products and quotients by a constant keep their meaning, wrapping included. Any other
+    operation may be any function: the script then holds wherever the formula does and more, so it can only
+    rule out.
+    """
+    (low, high), whole = int_range(width), 1 << width
+    least = _integer(low)
+    meanings = {
+        "add": "(once (+ a b))",
+        "sub": "(once (- a b))",
+        "mul": f"(- (mod (+ (* a b) {-low}) {whole}) {-low})",
+        "sdiv": "(once (ite (< a 0) (- (div (- a) b)) (div a b)))",
+        "srem": "(ite (< a 0) (- (mod (- a) b)) (mod a b))",
+    }
+    prelude = [
+        f"(define-fun once ((a Int)) Int (ite (> a {high}) (- a {whole}) (ite (< a {least}) (+ a {whole}) a)))",
+        f"(declare-fun {PRODUCT_FITS} (Int Int) Bool)",
+        *(f"(define-fun exact_bv{name} ((a Int) (b Int)) Int {text})" for name, text in meanings.items()),
+        *(f"(declare-fun any_{operator} (Int Int) Int)" for operator in EXACT),
+    ]
+
+    def operator(node: Node) -> str:
+        if node.operator not in EXACT:
+            return "<" if node.operator == "bvslt" else node.operator
+        a, b = node.operands
+        by_a_constant = not isinstance(b, Node) and b != 0
+        linear = {
+            "bvadd": True,
+            "bvsub": True,
+            "bvmul": by_a_constant or not isinstance(a, Node),
+            "bvsdiv": by_a_constant,
+            "bvsrem": by_a_constant,
+        }
+        return f"{'exact' if linear.get(node.operator) else 'any'}_{node.operator}"
+
+    nodes = _below(formula)
+    inputs = (node.operator for node in nodes if not node.operands and not node.is_bool)
+    ranges = "".join(f"(assert (<= {least} {name} {high}))" for name in inputs)
+    exact = not any(operator(node).startswith(("any_", PRODUCT_FITS)) for node in nodes)
+    return _script(nodes, "".join(prelude), "Int", _integer, operator) + ranges, exact
+
+
+def _integer(value: int) -> str:
+    return str(value) if value >= 0 else f"(- {-value})"
+
+
+def _below(root: Node) -> list[Node]:
+    """Operands first, and the root last."""
+    found, pending = {root}, [root]
+    while pending:
+        for operand in pending.pop().operands:
+            if isinstance(operand, Node) and operand not in found:
+                found.add(operand)
+                pending.append(operand)
+    return sorted(found, key=lambda node: node.number)
+
+
+def _script(
+    nodes: list[Node],
+    prelude: str,
+    sort: str,
+    constant: Callable[[int], str],
+    operator: Callable[[Node], str],
+) -> str:
+    def text(term: Term) -> str:
+        if isinstance(term, Node):
+            return f"t{term.number}" if term.operands else term.operator
+        return constant(term)
+
+    inputs = (
+        f"(declare-const {n.operator} {'Bool' if n.is_bool else sort})" for n in nodes if not n.operands
+    )
+    lets = [
+        f"(let (({text(n)} ({operator(n)} {' '.join(map(text, n.operands))})))" for n in nodes if n.operands
+    ]
+    return "".join([prelude, *inputs, "(assert ", *lets, f" {text(nodes[-1])})", ")" * len(lets)])

@@ -1,0 +1,142 @@
+"""Looks for an input at which two programs differ, or shows that there is none.
+
+Each combination of the arrays' lengths, a *shape*, is a formula of its own, the shortest first.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum, auto
+
+from emitters import ir
+from generator.decide.proof import arrays
+from generator.decide.proof.arrays import Array, Symbolic
+from generator.decide.proof.execution import CUT, RETURNED, execute
+from generator.decide.proof.pair import Pair
+from generator.decide.proof.results import Reason
+from generator.decide.proof.scope import Limits
+from generator.decide.proof.solver import Model, OutOfResources, Solver
+from generator.decide.proof.terms import Node, Term, Terms, TooLarge
+from generator.errors import CheckFailed
+from generator.imp.values import Arguments, Budget, Value, call_as_imp, longest_array
+
+_FIRST_DEPTH, _DEEPER = 4, 2
+SMALL = 128
+Shape = tuple[int, ...]
+
+
+class Among(Enum):
+    ALL = auto()
+    SMALL = auto()  # every int is less than SMALL from zero
+    NO_OVERFLOW = auto()  # in either program
+
+
+def search(pair: Pair, limits: Limits, among: Among = Among.ALL) -> Arguments | Reason | None:
+    """A confirmed counterexample; or None, which is a proof; or why there is neither."""
+    return _Search(pair, limits, among).run()
+
+
+class _Search:
+    def __init__(self, pair: Pair, limits: Limits, among: Among) -> None:
+        width = pair.original.width
+        self._pair, self._among = pair, among
+        self._t, self._solver = Terms(width, limits.nodes), Solver(width, limits.resources)
+        self._longest = min(limits.array_length, longest_array(width))
+        self._doubt: Reason | None = None
+        self._cut_off: list[Shape] = []
+        self._has_input = False
+
+    def run(self) -> Arguments | Reason | None:
+        count = sum(parameter.type is ir.Type.ARRAY for parameter in self._pair.original.entry.parameters)
+        totals = range(count * self._longest + 1)
+        shapes: Iterable[Shape] = (s for total in totals for s in _shapes(count, total, self._longest))
+        depth = _FIRST_DEPTH
+        try:
+            while shapes:
+                self._cut_off = []
+                for shape in shapes:
+                    if (point := self._try(shape, depth)) is not None:
+                        return point
+                shapes, depth = () if self._doubt is Reason.OVER_BUDGET else self._cut_off, depth * _DEEPER
+        except TooLarge:
+            return self._doubt or Reason.NODES
+        except OutOfResources:
+            return self._doubt or Reason.RESOURCES
+        if self._doubt is Reason.OVER_BUDGET:
+            return self._doubt
+        return None if self._has_input else Reason.NO_INPUT
+
+    def _try(self, shape: Shape, depth: int) -> Arguments | None:
+        t, pair = self._t, self._pair
+        inputs = self._inputs(shape)
+        admitted: Term = True
+        where_cut: Term = False
+        if pair.where:
+            where = execute(t, pair.where, inputs, depth)
+            admitted = t.and_(where.endings[RETURNED], arrays.equal(t, where.value, True))
+            where_cut = where.endings[CUT]
+        self._has_input = self._has_input or self._solver.satisfy(admitted) is not None
+        differs, cut = self._compared(inputs, depth) if admitted is not False else (False, False)
+        small = self._small(inputs) if self._among is Among.SMALL else True
+
+        if (model := self._solver.satisfy(t.all_(differs, admitted, small))) is not None:
+            point = self._point(inputs, model)
+            if not pair.differs(point):
+                raise CheckFailed(
+                    f"The solver's counterexample {call_as_imp(pair.original.entry_name, point)} is none to the "
+                    "reference interpreter. This is a fault in Veritem; please report it with the spec."
+                )
+            return point
+        # That showed nothing about a run that goes past a cut, so there must be none.
+        if (model := self._solver.satisfy(t.and_(t.or_(where_cut, t.and_(admitted, cut)), small))) is None:
+            return None
+        self._cut_off.append(shape)
+        if self._doubt is not Reason.OVER_BUDGET:
+            results = pair.results(self._point(inputs, model)) or ()
+            self._doubt = Reason.OVER_BUDGET if Budget.EXCEEDED in results else Reason.CUT_OFF
+        return None
+
+    def _compared(self, inputs: Sequence[Symbolic], depth: int) -> tuple[Term, Term]:
+        """When the outcomes differ, and when the formula cannot tell."""
+        t, watch = self._t, self._among is Among.NO_OVERFLOW
+        a, b = (execute(t, p, inputs, depth, watch) for p in (self._pair.original, self._pair.rival))
+        cut = t.or_(a.endings[CUT], b.endings[CUT])
+        same = t.all_(
+            *(t.equal(a.endings[ending], b.endings[ending]) for ending in a.endings),
+            t.or_(t.not_(a.endings[RETURNED]), arrays.equal(t, a.value, b.value)),
+        )
+        counted = t.not_(t.or_(a.overflowed, b.overflowed))
+        return t.all_(t.not_(same), t.not_(cut), counted), t.and_(cut, counted)
+
+    def _inputs(self, shape: Shape) -> list[Symbolic]:
+        t, lengths = self._t, iter(shape)
+        t.spend(1 + sum(shape))
+        return [
+            arrays.of(*(t.node(f"p{n}_{place}", is_bool=False) for place in range(next(lengths))))
+            if parameter.type is ir.Type.ARRAY
+            else t.node(f"p{n}", is_bool=parameter.type is ir.Type.BOOL)
+            for n, parameter in enumerate(self._pair.original.entry.parameters)
+        ]
+
+    def _small(self, inputs: Sequence[Symbolic]) -> Term:
+        t = self._t
+        cells = (cell for value in inputs for cell in (value.cells if isinstance(value, Array) else [value]))
+        ints = [cell for cell in cells if isinstance(cell, Node) and not cell.is_bool]
+        return t.all_(*(t.and_(t.less(-SMALL, n), t.not_(t.less(SMALL - 1, n))) for n in ints))
+
+    def _point(self, inputs: Sequence[Symbolic], model: Model) -> Arguments:
+        def scalar(term: Term) -> int:
+            assert isinstance(term, Node)
+            bits = model.get(term.operator, 0)
+            return bool(bits) if term.is_bool else self._t.wrap(bits)
+
+        def value(symbolic: Symbolic) -> Value:
+            return tuple(map(scalar, symbolic.cells)) if isinstance(symbolic, Array) else scalar(symbolic)
+
+        return tuple(map(value, inputs))
+
+
+def _shapes(count: int, total: int, longest: int) -> Iterator[Shape]:
+    if count == 0:
+        yield ()
+        return
+    for first in range(max(0, total - (count - 1) * longest), min(total, longest) + 1):
+        yield from ((first, *rest) for rest in _shapes(count - 1, total - first, longest))

@@ -1,0 +1,110 @@
+"""Holds the prover to the reference interpreter. Run it for more: `python -m tests.decide.proof.differential 500`."""
+
+import random
+import sys
+from collections import Counter
+
+from generator.decide.decision import decide
+from generator.decide.mutation import mutants_of
+from generator.decide.proof import arrays
+from generator.decide.proof.arrays import Array
+from generator.decide.proof.execution import CUT, ENDINGS, RETURNED, execute
+from generator.decide.proof.pair import Pair
+from generator.decide.proof.results import Reason
+from generator.decide.proof.scope import Limits
+from generator.decide.proof.search import search
+from generator.decide.proof.solver import OutOfResources, Solver
+from generator.decide.proof.terms import Terms, TooLarge
+from generator.errors import BadInput
+from generator.imp.interpreter import Interpreter
+from generator.imp.values import Budget, Trap
+from tests.support.cli import spec_of
+from tests.support.programs import _Author, boundaries
+
+# Each is every input that its `where` admits, with arrays of up to the length, so the engine can enumerate them.
+SCOPES = (
+    (0, "a: MIN..=MAX; b: MIN..=MAX; xs: []; p: bool;"),
+    (1, "a: MIN..=MAX; b: 3; xs: arrays(0..=1 of MIN..=MAX); p: bool; where b == 3;"),
+    (2, "a: 2; b: -1; xs: arrays(0..=2 of MIN..=MAX); p: bool; where a == 2 && b == -1;"),
+)
+
+
+def generated(seed, width=8, domain=SCOPES[0][1]):
+    text = _Author(random.Random(seed), width).text()
+    return spec_of(f"{text[: text.index('domain f')]}domain f {{ {domain} }}")
+
+
+def against_enumeration(seed, most=6):
+    """Tallies the solver's answers for some mutants of one program, equivalent ones and the subtlest others."""
+    length, domain = SCOPES[seed % len(SCOPES)]
+    spec, tally = generated(seed, domain=domain), Counter()
+    if len(mutants_of(spec.program)) > 250:
+        return tally
+    try:
+        verdicts = decide(spec).verdicts
+    except BadInput:  # the original goes over budget
+        return tally
+    chance = random.Random(seed)
+    equivalent = [v for v in verdicts if v.differing == 0]
+    subtle = sorted((v for v in verdicts if v.differing), key=lambda v: v.differing)
+    undecided = [v for v in verdicts if v.differing is None]
+    for verdict in [*chance.sample(equivalent, min(most, len(equivalent))), *subtle[:most], *undecided[:1]]:
+        found = search(Pair(spec.program, verdict.mutant.program, spec.domain.where), Limits(length))
+        answer = "unknown" if isinstance(found, Reason) else "proved" if found is None else "refuted"
+        wrong = "refuted" if verdict.differing == 0 else "proved"
+        assert answer != wrong, (
+            f"seed {seed}: {verdict.mutant.id} is {answer}; it differs at {verdict.differing}"
+        )
+        tally[answer] += 1
+    return tally
+
+
+def formula_agrees(program, point):
+    """Whether the formula, with its inputs held to the point, must give the interpreter's outcome.
+
+    None if it is cut off there. Two programs' formulas could be wrong alike, which this would still show.
+    """
+    t, held = Terms(program.width, 50_000), []
+
+    def unknown(value):
+        if isinstance(value, tuple):
+            return arrays.of(*map(unknown, value))
+        node = t.node(f"p{len(held)}", is_bool=isinstance(value, bool))
+        held.append(t.equal(node, value))
+        return node
+
+    expected, solver = Interpreter(program).run(point), Solver(program.width, 5_000_000)
+    try:
+        run = execute(t, program, [unknown(value) for value in point], depth=4)
+        if expected is Budget.EXCEEDED or isinstance(expected, Trap):
+            right = run.endings[ENDINGS.get(expected, CUT)]
+        else:
+            value = arrays.of(*expected) if isinstance(run.value, Array) else expected
+            right = t.and_(run.endings[RETURNED], arrays.equal(t, run.value, value))
+        # Each is asked both ways round, since a script that wrongly rules out would pass for agreement.
+        if solver.satisfy(t.all_(*held, right)) is None:
+            return None if solver.satisfy(t.all_(*held, run.endings[CUT])) is not None else False
+        return solver.satisfy(t.all_(*held, t.not_(right))) is None
+    except (TooLarge, OutOfResources):
+        return None
+
+
+def against_the_interpreter(seed, width, points=3):
+    chance, program, tally = random.Random(seed), generated(seed, width).program, Counter()
+    ints = [*range(-3, 5)] * 3 + boundaries(width)
+    for _ in range(points):
+        xs = tuple(chance.choices(ints, k=chance.randrange(5)))
+        point = (chance.choice(ints), chance.choice(ints), xs, chance.random() < 0.5)
+        agrees = formula_agrees(program, point)
+        assert agrees is not False, f"seed {seed}, width {width}: wrong at {point}"
+        tally["agreed" if agrees else "cut off"] += 1
+    return tally
+
+
+if __name__ == "__main__":
+    total = Counter()
+    for seed in range(1000, 1000 + int(sys.argv[1])):
+        enumerated = against_enumeration(seed)
+        total += enumerated + against_the_interpreter(seed, (8, 16, 32, 64)[seed % 4])
+        total.update(programs=1, enumerated=bool(enumerated))
+        print(dict(total), flush=True)

@@ -1,0 +1,98 @@
+import pytest
+
+from generator.decide.proof import search as searching
+from generator.decide.proof.pair import Pair
+from generator.decide.proof.proving import prove
+from generator.decide.proof.results import Lesson, Proof, Reason, Status
+from generator.decide.proof.scope import Limits
+from generator.decide.proof.search import search
+from generator.errors import CheckFailed
+from tests.support.cli import spec_of
+
+PROVED = Proof(Status.PROVED)
+COUNT = "let n = 0; for i in 0..a { n = n + 1; }"
+
+
+def spec(body, where="", width=32, xs="[]"):
+    return spec_of(
+        f"width {width}; fn f(a: int, xs: [int]) -> int {{ {body} }} domain f {{ a: 0; xs: {xs}; {where} }}"
+    )
+
+
+def proof(original, rival, limits=None, **options):
+    return prove(spec(original, **options), spec(rival, **options).program, limits or Limits())
+
+
+@pytest.mark.parametrize(
+    ("body", "change"),
+    [
+        (f"{COUNT} return n;", "if n == 5000 { return 0; }"),
+        ("let n = 0; while n < a bound 9000 { n = n + 1; } return n;", "if n == 5000 { return 0; }"),
+        ("let n = len(repeat(0, a % 1000)); return n;", "if n == 777 { return 0; }"),
+    ],
+)
+def test_a_difference_past_the_cut_is_never_proved(body, change):
+    found = proof(body, body.replace("return n", f"{change} return n"), Limits(0, nodes=600))
+    assert found.status is Status.UNKNOWN
+    assert found.reason in (Reason.CUT_OFF, Reason.OVER_BUDGET)
+
+
+def test_a_loop_is_unrolled_further_until_no_input_reaches_the_cut():
+    where = "where a < 21;"
+    assert proof(f"{COUNT} return n;", "return max(a, 0);", Limits(0), where=where) == PROVED
+    assert proof(f"{COUNT} return n;", "return max(min(a, 19), 0);", where=where).counterexample == (20, ())
+
+
+def test_a_cut_in_where_is_a_cut():
+    text = "fn ok(a: int) -> bool { %s return n == 5000; } fn f(a: int) -> int { return %s; }"
+    original, rival = (spec_of(text % (COUNT, e) + "domain f { a: 0; where a == 0 || ok(a); }") for e in "a0")
+    assert prove(original, rival.program, Limits(nodes=600)).status is Status.UNKNOWN
+
+
+def test_a_run_over_budget_decides_nothing_even_against_itself():
+    grows = "let ys = repeat(0, 127); if a == 77 { ys = append(ys, 1); } return 0;"
+    assert proof(grows, grows, width=8).reason is Reason.OVER_BUDGET
+    for turns, status in ((100_000, Status.PROVED), (100_001, Status.UNKNOWN)):
+        loops = f"for i in 0..{turns} {{ }} return 0;"
+        assert proof(loops, "return 0;", Limits(0, nodes=10**6)).status is status
+
+
+def test_where_is_a_precondition_but_an_empty_scope_proves_nothing():
+    assert proof("return abs(a);", "return a;", where="where a >= 0;") == PROVED
+    assert proof("return abs(a);", "return a;").counterexample == (-1, ())
+    assert proof("return 1;", "return 2;", where="where len(xs) > 3;").reason is Reason.NO_INPUT
+
+
+def test_arrays_go_up_to_the_stated_length_and_no_further():
+    pair = ("return len(xs);", "return min(len(xs), 3);")
+    assert proof(*pair, Limits(3)) == PROVED
+    assert proof(*pair, Limits(4)).counterexample == (0, (0, 0, 0, 0))
+
+
+def test_the_resource_count_limits_the_solver():
+    pair = ("return a / 4 * 4 + a % 4;", "return a;")
+    assert proof(*pair) == PROVED
+    assert proof(*pair, Limits(resources=1)).reason is Reason.RESOURCES
+
+
+def test_only_on_overflow_is_said_only_when_it_is_shown():
+    original = "if a + 1 > a { return 1; } return 0;"
+    assert proof(original, "return 1;") == Proof(Status.REFUTED, (2**31 - 1, ()), Lesson.ONLY_OVERFLOW)
+    assert proof(original, "if a == 123456 { return 2; } return 1;") == Proof(
+        Status.REFUTED, (123456, ()), Lesson.OUTSIDE
+    )
+    assert proof(original, "return 1;", Limits(resources=1)).lesson is Lesson.OVERFLOW
+
+
+def test_other_lessons_describe_the_counterexample():
+    least = "if len(xs) < 2 { return 0; } return %s;"
+    found = proof(least % "min(xs[0], xs[1])", least % "xs[0]", xs="sorted(0..=2 of 0..=2)")
+    assert found.lesson is Lesson.UNSORTED
+    assert proof("return 0 / (a - 2);", "return 0;").lesson is Lesson.TRAP
+
+
+def test_a_counterexample_that_the_interpreter_denies_is_a_loud_error(monkeypatch):
+    monkeypatch.setattr(searching.Solver, "satisfy", lambda *_: {})
+    program = spec("return a;").program
+    with pytest.raises(CheckFailed, match="fault in Veritem"):
+        search(Pair(program, program, None), Limits())
