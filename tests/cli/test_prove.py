@@ -41,7 +41,7 @@ def test_pasting_the_edit_makes_the_mutant_differ(tmp_path):
                 assert rows("mutants", write_item(tmp_path, spec=f"{head}\ndomain {block}"))[name][
                     "differing"
                 ]
-    assert {"values", "a"} <= edited
+    assert {"values", "b"} <= edited
 
 
 def test_an_author_reads_the_scope_the_lesson_and_the_edit(tmp_path):

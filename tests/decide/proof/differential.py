@@ -4,7 +4,7 @@ import random
 import sys
 from collections import Counter
 
-from generator.decide.decision import decide
+from generator.decide.decision import compile_for, sweep_domain
 from generator.decide.mutation import mutants_of
 from generator.decide.proof import arrays
 from generator.decide.proof.arrays import Array
@@ -35,26 +35,26 @@ def generated(seed, width=8, domain=SCOPES[0][1]):
 
 
 def against_enumeration(seed, most=6):
-    """Tallies the solver's answers for some mutants of one program, equivalent ones and the subtlest others."""
+    """Tallies the solver's answers for some mutants of one program: equivalent ones, and the subtlest others."""
     length, domain = SCOPES[seed % len(SCOPES)]
     spec, tally = generated(seed, domain=domain), Counter()
-    if len(mutants_of(spec.program)) > 250:
-        return tally
+    every = mutants_of(spec.program)
+    mutants = {mutant.id: mutant for mutant in random.Random(seed).sample(every, min(4 * most, len(every)))}
     try:
-        verdicts = decide(spec).verdicts
+        compiled = compile_for(spec, spec.domain, list(mutants.values()))
+        swept = sweep_domain(spec, compiled, list(mutants), spec.domain).tallies
     except BadInput:  # the original goes over budget
         return tally
-    chance = random.Random(seed)
-    equivalent = [v for v in verdicts if v.differing == 0]
-    subtle = sorted((v for v in verdicts if v.differing), key=lambda v: v.differing)
-    undecided = [v for v in verdicts if v.differing is None]
-    for verdict in [*chance.sample(equivalent, min(most, len(equivalent))), *subtle[:most], *undecided[:1]]:
-        found = search(Pair(spec.program, verdict.mutant.program, spec.domain.where), Limits(length))
+    equivalent = [
+        name for name in mutants if not swept[name].differing and swept[name].over_budget_at is None
+    ]
+    others = sorted(
+        (name for name in mutants if name not in equivalent), key=lambda name: swept[name].differing
+    )
+    for name in [*equivalent[:most], *others[:most]]:
+        found = search(Pair(spec.program, mutants[name].program, spec.domain.where), Limits(length))
         answer = "unknown" if isinstance(found, Reason) else "proved" if found is None else "refuted"
-        wrong = "refuted" if verdict.differing == 0 else "proved"
-        assert answer != wrong, (
-            f"seed {seed}: {verdict.mutant.id} is {answer}; it differs at {verdict.differing}"
-        )
+        assert answer != ("refuted" if name in equivalent else "proved"), f"seed {seed}: {name} is {answer}"
         tally[answer] += 1
     return tally
 
@@ -77,7 +77,8 @@ def formula_agrees(program, point):
     try:
         run = execute(t, program, [unknown(value) for value in point], depth=4)
         if expected is Budget.EXCEEDED or isinstance(expected, Trap):
-            right = run.endings[ENDINGS.get(expected, CUT)]
+            ending = ENDINGS.get(expected, CUT)
+            right = t.all_(*(t.equal(holds, other == ending) for other, holds in run.endings.items()))
         else:
             value = arrays.of(*expected) if isinstance(run.value, Array) else expected
             right = t.and_(run.endings[RETURNED], arrays.equal(t, run.value, value))

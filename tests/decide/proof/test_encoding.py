@@ -4,10 +4,11 @@ import inspect
 import sys
 import textwrap
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 
-from generator.decide.proof import arrays, scripts, terms
+from generator.decide.proof import arrays, scripts, search, terms
 from generator.decide.proof.execution import _Execution, execute
 from generator.decide.proof.solver import Solver
 from generator.decide.proof.terms import Terms
@@ -83,7 +84,10 @@ def test_at_width_8_no_answer_contradicts_full_enumeration():
 
 
 def test_enumeration_catches_an_encoder_that_proves_too_much(monkeypatch):
-    monkeypatch.setattr(arrays, "equal", lambda t, a, b: True)
+    def blind_to_arrays(t, a, b):
+        return isinstance(a, arrays.Array) or arrays.equal(t, a, b)
+
+    monkeypatch.setattr(search, "arrays", SimpleNamespace(of=arrays.of, equal=blind_to_arrays))
     with pytest.raises(AssertionError, match="is proved"):
         for seed in range(12):
             against_enumeration(seed, most=3)
