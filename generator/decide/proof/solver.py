@@ -49,11 +49,13 @@ class Solver:
         solver.set(rlimit=allowed)
         solver.from_string(script)
         answer = solver.check()
-        self._spent = solver.statistics().get_key_value("rlimit count")
+        before, self._spent = self._spent, solver.statistics().get_key_value("rlimit count")
         if answer == z3.unsat:
             return None
         if answer != z3.sat:
-            if "keyboard" in solver.reason_unknown():  # Z3 catches Ctrl-C itself
+            # Z3 catches Ctrl-C itself, and says what it says at its limit. That must not be kept as an answer.
+            stopped = solver.reason_unknown().startswith(("canceled", "interrupted"))
+            if stopped and self._spent - before < allowed:
                 raise KeyboardInterrupt
             raise OutOfResources
         model = solver.model()

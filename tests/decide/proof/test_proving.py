@@ -1,4 +1,7 @@
+import threading
+
 import pytest
+import z3
 
 from generator.decide.proof import search as searching
 from generator.decide.proof.pair import Pair
@@ -73,6 +76,23 @@ def test_the_resource_count_limits_the_solver():
     pair = ("return a / 4 * 4 + a % 4;", "return a;")
     assert proof(*pair) == PROVED
     assert proof(*pair, Limits(resources=1)).reason is Reason.RESOURCES
+
+
+def test_an_interruption_is_not_taken_for_the_limit(monkeypatch):
+    check = z3.Solver.check
+
+    def interrupted(solver):
+        """As Z3's own handler of Ctrl-C does."""
+        timer = threading.Timer(0.5, solver.interrupt)
+        timer.start()
+        answer = check(solver)
+        timer.cancel()
+        return answer
+
+    monkeypatch.setattr(z3.Solver, "check", interrupted)
+    hard = "if len(xs) == 0 || xs[0] == 0 { return a; } return a / xs[0] * xs[0] + a % xs[0];"
+    with pytest.raises(KeyboardInterrupt):
+        proof(hard, "return a;", Limits(resources=10**8), width=64)
 
 
 def test_only_on_overflow_is_said_only_when_it_is_shown():
