@@ -7,6 +7,7 @@ the same one must say the same; another may fail to confirm a claim, which shows
 import json
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 
 from emitters import ir
 from generator import __version__
@@ -53,7 +54,7 @@ def checked_proofs(
         else:
             kept[name] = claim
             if repeatable:
-                found = prove(spec, pair.rival, Limits())
+                found = _proved_again(spec, pair.rival)
                 for field in ("status", "counterexample", "lesson", "reason"):
                     report.verdict(f"{what}, proof's {field}", getattr(claim, field), getattr(found, field))
                 continue
@@ -62,6 +63,12 @@ def checked_proofs(
                 lesson = lesson_at(pair, spec.domain, claim.counterexample)
                 report.text(f"{what}, lesson", claim.lesson, lesson, item.tool_version)
     return kept
+
+
+@cache
+def _proved_again(spec: Spec, rival: ir.Program) -> Proof:
+    """The key and the item's audit give the same proofs."""
+    return prove(spec, rival, Limits())
 
 
 def _is_well_formed(claim: Proof) -> bool:
