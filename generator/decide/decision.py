@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from generator.decide import workload
 from generator.decide.advice import domain_warnings
 from generator.decide.bands import Band, band_of, difficulty
+from generator.decide.engine.lanes.shape import shape_for
 from generator.decide.engine.machine import ORIGINAL, Compiled
 from generator.decide.engine.sweep import Sweep, Tally, results_at, sweep
 from generator.decide.mutation import Mutant, mutants_of
@@ -93,7 +94,8 @@ def decide(spec: Spec) -> Decision:
 
 def compile_for(spec: Spec, domain: Domain, mutants: Sequence[Mutant]) -> Compiled:
     where = {WHERE: domain.where} if domain.where else {}
-    return Compiled(spec.program, where | {mutant.id: mutant.program for mutant in mutants})
+    programs = {mutant.id: mutant.program for mutant in mutants}
+    return Compiled(spec.program, where | programs, shape_for(spec.program, domain))
 
 
 def sweep_domain(

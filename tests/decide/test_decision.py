@@ -6,9 +6,7 @@ from generator.decide.bands import Band
 from generator.decide.decision import decide
 from generator.decide.engine import machine, sweep
 from generator.errors import BadInput
-from generator.imp.interpreter import Interpreter
-from generator.imp.points import points_of
-from generator.imp.values import Budget, size_of
+from tests.decide.contract import as_rows, by_the_contract
 from tests.support.cli import spec_of
 
 SPECS = {
@@ -47,25 +45,6 @@ SPECS = {
 }
 
 
-def by_the_contract(spec, mutants):
-    points = list(points_of(spec.domain))
-    original = list(map(Interpreter(spec.program).run, points))
-    groups, rows = {}, []
-    for mutant in mutants:
-        run = Interpreter(mutant.program).run
-        outcomes, tested = tuple(map(run, points)), [run(test.arguments) for test in spec.tests]
-        if Budget.EXCEEDED in (*outcomes, *tested):
-            rows.append((None, None, None, None))
-            continue
-        differing = [point for point, a, b in zip(points, original, outcomes, strict=True) if a != b]
-        witness = min(differing, key=lambda point: sum(map(size_of, point)), default=None)
-        killed = sum(got != test.expected for got, test in zip(tested, spec.tests, strict=True))
-        rows.append(
-            (len(differing), witness, killed, groups.setdefault(outcomes, mutant.id) if differing else None)
-        )
-    return len(points), rows
-
-
 @pytest.mark.parametrize("chunk", [1, 7, 4096])
 @pytest.mark.parametrize("name", SPECS)
 def test_verdicts_are_the_reference_s_however_the_domain_is_cut(name, chunk, monkeypatch):
@@ -75,8 +54,7 @@ def test_verdicts_are_the_reference_s_however_the_domain_is_cut(name, chunk, mon
     monkeypatch.setattr(machine, "_NODES_IN_A_MODULE", 2000)
     spec = spec_of(SPECS[name])
     decision = decide(spec)
-    rows = [(v.differing, v.witness, v.killed_by, v.group) for v in decision.verdicts]
-    assert (decision.points, rows) == by_the_contract(spec, [v.mutant for v in decision.verdicts])
+    assert as_rows(decision) == by_the_contract(spec, [v.mutant for v in decision.verdicts])
 
 
 def bands(text):

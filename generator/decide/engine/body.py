@@ -31,11 +31,12 @@ _INSTRUCTIONS = {
     "==": "eq",
     "!=": "ne",
 }
+SPEND_FUEL = "local.get $fuel i32.eqz br_if $OVER_BUDGET local.get $fuel i32.const 1 i32.sub local.set $fuel"
 _LENGTH = "i64.const 32 i64.shr_u i32.wrap_i64"  # of the view on the stack
 
 
 @dataclass
-class _Frame:
+class Frame:
     """One inlined call."""
 
     function: ir.Function
@@ -61,14 +62,16 @@ class Body:
         self._emit = self._out.append
         self.locals: Counter[str] = Counter()
         self.memory_end = layout.column(len(program.entry.parameters))
+        self._frame = Frame(program.entry, {}, {})
+        self._start(program.entry)
+        self.code = "\n".join(self._out)
 
-        for number, parameter in enumerate(program.entry.parameters):
+    def _start(self, entry: ir.Function) -> None:
+        for number, parameter in enumerate(entry.parameters):
             self._emit(
                 f"local.get $offset {self.carrier(parameter.type)}.load offset={layout.column(number)}"
             )
-        self._frame = _Frame(program.entry, {}, {})
-        self._inline(program.entry)
-        self.code = "\n".join(self._out)
+        self._inline(entry)
 
     def carrier(self, kind: Type) -> str:
         return self._int if kind is Type.INT else "i32" if kind is Type.BOOL else "i64"
@@ -94,7 +97,7 @@ class Body:
     def _inline(self, function: ir.Function) -> None:
         """The arguments are on the stack. WebAssembly's labels shadow, so `$return` is the innermost call's."""
         caller, in_use = self._frame, dict(self._in_use)
-        self._frame = _Frame(function, {}, {})
+        self._frame = Frame(function, {}, {})
         for parameter in reversed(function.parameters):
             owns = parameter.type is Type.ARRAY and parameter.name in self._frame.assigned
             self._declare(parameter.name, parameter.type, owns)
@@ -192,9 +195,7 @@ class Body:
             self._emit(f"{word}.const 0 local.set {counter} block $break loop $turn")
             self._jump(node.condition, False, "$break")
             self._emit(f"local.get {counter} {word}.const {node.bound} {word}.eq br_if $LOOP_BOUND")
-        self._emit(
-            "local.get $fuel i32.eqz br_if $OVER_BUDGET local.get $fuel i32.const 1 i32.sub local.set $fuel"
-        )
+        self._emit(SPEND_FUEL)
         self._mark(node.at, "loop")
         self._emit("block $continue")
         self._block(node.body)

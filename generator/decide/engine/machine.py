@@ -1,8 +1,7 @@
-"""The only user of wasmtime: compiles programs, and runs them on one chunk of points at a time."""
+"""Compiles programs with wasmtime, and runs them on one chunk of points at a time."""
 
-import ctypes
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any, NamedTuple
@@ -12,10 +11,14 @@ import wasmtime
 from emitters import ir
 from generator.decide.engine import layout
 from generator.decide.engine.body import Marks
+from generator.decide.engine.caller import Caller, bytes_of
 from generator.decide.engine.chunks import Chunk
-from generator.decide.engine.compiler import module_text
+from generator.decide.engine.compiler import ModuleText, module_text
+from generator.decide.engine.lanes.module import GAVE_UP, SQUEEZES, Packing, lane_module_text
+from generator.decide.engine.lanes.shape import Shape
 from generator.decide.engine.layout import Status, Word
 from generator.imp.calls import program_size
+from generator.imp.domains import WHERE
 from generator.imp.values import Budget, Result, Trap, longest_array
 
 ORIGINAL = "original"
@@ -36,7 +39,10 @@ def assemble(text: str) -> bytes:
 class Compiled:
     """The original, and other programs with its parameters, each under a name. Threads can share it."""
 
-    def __init__(self, original: ir.Program, others: Mapping[str, ir.Program]) -> None:
+    def __init__(
+        self, original: ir.Program, others: Mapping[str, ir.Program], shape: Shape | None = None
+    ) -> None:
+        """With a `shape`, the others but `WHERE` run in lanes, and must fit them."""
         self.original, self.word = original, Word.for_width(original.width)
         self.programs = {ORIGINAL: original, **others}
         gives_arrays = original.entry.result is ir.Type.ARRAY
@@ -45,20 +51,40 @@ class Compiled:
         )
         self.marks: Marks = {}
         self.memory_end = 0
-        size = program_size(original)
-        names, step = list(others), max(1, _NODES_IN_A_MODULE // size)
-        batches = [[ORIGINAL], *(names[start : start + step] for start in range(0, len(names), step))]
+        self.in_lanes = {name: others[name] for name in others if shape and name != WHERE}
+        self._fallbacks: dict[str, wasmtime.Module] = {}
         # wasmtime compiles one batch, without the GIL, while Python writes the next.
         with ThreadPoolExecutor(1) as pool:
             pending = []
-            for batch in batches:
-                programs = {name: self.programs[name] for name in batch}
-                module = module_text(original.width, programs, self.marks if ORIGINAL in programs else None)
+            for module in self._texts(shape):
                 self.memory_end = max(self.memory_end, module.memory_end)
                 pending.append(pool.submit(wasmtime.Module, _engine(), module.text))
                 if len(pending) > 2:
                     pending[-3].result()
             self.modules = [module.result() for module in pending]
+
+    def _texts(self, shape: Shape | None) -> Iterator[ModuleText]:
+        size, width = program_size(self.original), self.original.width
+        yield module_text(width, {ORIGINAL: self.original}, self.marks)
+        plain = [name for name in self.programs if name != ORIGINAL and name not in self.in_lanes]
+        for batch in self._batches(plain, size):
+            yield module_text(width, batch)
+        self.packing = Packing(self.memory_end)  # past the buffers of all that came before
+        if shape:
+            for batch in self._batches(list(self.in_lanes), size * (1 + shape.vectors)):
+                yield lane_module_text(batch, shape, self.packing)
+
+    def _batches(self, names: Sequence[str], size: int) -> Iterator[dict[str, ir.Program]]:
+        step = max(1, _NODES_IN_A_MODULE // size)
+        for start in range(0, len(names), step):
+            yield {name: self.programs[name] for name in names[start : start + step]}
+
+    def fallback(self, name: str) -> wasmtime.Module:
+        """The plain form of a program in lanes. It has no arrays, so it needs no more memory."""
+        if name not in self._fallbacks:
+            text = module_text(self.original.width, {name: self.programs[name]}).text
+            self._fallbacks[name] = wasmtime.Module(_engine(), text)
+        return self._fallbacks[name]
 
     def stride(self, name: str) -> int:
         return self.word.size if self.programs[name].entry.result is ir.Type.ARRAY else 0
@@ -105,15 +131,18 @@ class Machine:
     def __init__(self, compiled: Compiled, plan: Plan) -> None:
         self._compiled, self._plan = compiled, plan
         self._store = wasmtime.Store(_engine())
-        memory = wasmtime.Memory(
+        self._memory = wasmtime.Memory(
             self._store, wasmtime.MemoryType(wasmtime.Limits(plan.end // _PAGE + 1, None))
         )
-        address = ctypes.addressof(memory.data_ptr(self._store).contents)
-        self._bytes = memoryview((ctypes.c_ubyte * plan.end).from_address(address)).cast("B")
+        self._bytes = bytes_of(self._store, self._memory, plan.end)
+        self._caller = Caller(self._store)
         self._exports: dict[str, Any] = {}
         for module in compiled.modules:
-            self._exports.update(wasmtime.Instance(self._store, module, [memory]).exports(self._store))
-        self.live = 0
+            self._link(module)
+        self.live, self._is_packed = 0, False
+
+    def _link(self, module: wasmtime.Module) -> None:
+        self._exports.update(wasmtime.Instance(self._store, module, [self._memory]).exports(self._store))
 
     def _call(self, name: str, *arguments: int) -> Any:  # noqa: ANN401
         return self._exports[name](self._store, *arguments)
@@ -122,7 +151,7 @@ class Machine:
         self._bytes[address : address + len(data)] = data
 
     def load(self, chunk: Chunk) -> None:
-        self.live = chunk.count
+        self.live, self._is_packed = chunk.count, False
         self._call("reset", chunk.count)
         for number, (table, stride) in enumerate(zip(chunk.tables, chunk.strides, strict=True)):
             self._write(self._plan.table, table.packed)
@@ -140,7 +169,14 @@ class Machine:
         return self._run(name, self._plan.baseline, self._plan.log, Status.OVER_BUDGET)
 
     def _run(self, name: str, baseline: int, log: int, stop_from: Status) -> Log | Stopped:
-        answer = self._call(name, self.live, baseline, log, int(stop_from))
+        if name in self._compiled.in_lanes and not self._is_packed:
+            self._write(self._compiled.packing.start, SQUEEZES)
+            self._call("pack", self.live)
+            self._is_packed = True
+        answer = self._caller(self._exports[name], self.live, baseline, log, stop_from)
+        if answer == GAVE_UP:
+            self._link(self._compiled.fallback(name))  # which takes over the name
+            answer = self._caller(self._exports[name], self.live, baseline, log, stop_from)
         if answer >= 0:
             return Log(name, log, answer & 0xFFFF_FFFF, answer >> 32)
         point, status = divmod(~answer, 1 << layout.STATUS_BITS)
@@ -152,6 +188,7 @@ class Machine:
     def keep(self, log: Log, failed_from: Status, only_true: bool) -> int:
         """Narrows the live points; returns how many of those dropped had failed."""
         self.live, failed = self._scan("keep", log, int(failed_from), int(only_true))
+        self._is_packed = False
         return int(failed)
 
     def smallest(self, log: Log) -> int:
