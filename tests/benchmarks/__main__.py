@@ -9,8 +9,11 @@ from tests.benchmarks import deciding, live, packets, sandbox, scoring, site
 BENCHMARKS = {
     "paging": deciding.paging,
     "calendar": deciding.calendar,
+    "arrays": deciding.arrays,
     "scaling": deciding.scaling,
+    "memory": deciding.memory,
     "rebuild": site.rebuild,
+    "site": site.growth,
     "scoring": scoring.sheets,
     "measuring": sandbox.measuring,
     "corpus": sandbox.corpus,

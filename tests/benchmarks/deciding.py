@@ -18,6 +18,7 @@ from tests.support.cli import ROOT
 
 PAGING = ROOT / "items/paging/spec.imp"
 CALENDAR = Path(__file__).with_name("calendar.imp")
+PODIUM = Path(__file__).with_name("podium.imp")
 
 
 def _decided(path, times=5):
@@ -94,20 +95,39 @@ def _mutmut(original, points, expected):
         return done.seconds, len(exits)
 
 
-def calendar():
-    ours, differing = _decided(CALENDAR)
-    spec = load_spec(CALENDAR)
+def _against_native(path):
+    """Our time over the native sweep's."""
+    ours, differing = _decided(path)
+    spec = load_spec(path)
     with tempfile.TemporaryDirectory() as scratch:
         native, counts = native_sweep(_programs(spec), list(points_of(spec.domain)), Path(scratch))
     assert counts == differing
     note(f"the same sweep as C at -O2 on one thread: {native.seconds:.2f} s")
-    at_most("times the native sweep's time", ours.seconds / native.seconds, 2.5)
+    return ours.seconds / native.seconds
+
+
+def calendar():
+    at_most("times the native sweep's time", _against_native(CALENDAR), 1.0)
+
+
+def arrays():
+    at_most("times the native sweep's time", _against_native(PODIUM), 2.5)
+
+
+def _calendar_of(years, times):
+    with tempfile.TemporaryDirectory() as scratch:
+        larger = Path(scratch, "calendar.imp")
+        larger.write_text(CALENDAR.read_text().replace("year: 1..=2200;", f"year: 1..={years};"))
+        return _decided(larger, times)[0]
 
 
 def scaling():
-    with tempfile.TemporaryDirectory() as scratch:
-        larger = Path(scratch, "calendar.imp")
-        larger.write_text(CALENDAR.read_text().replace("year: 1..=2200;", "year: 1..=22000;"))
-        (small, _), (large, _) = _decided(CALENDAR, times=3), _decided(larger, times=3)
+    small, large = _calendar_of(2200, times=3), _calendar_of(22_000, times=3)
     at_most("times the time, for ten times the points", large.seconds / small.seconds, 11)
     at_most("peak memory in MB", large.megabytes, 500)
+
+
+def memory():
+    done = _calendar_of(220_000, times=1)
+    assert json.loads(done.stdout)["points"] >= 100_000_000
+    at_most("peak memory in MB", done.megabytes, 500)

@@ -1,21 +1,48 @@
-"""The baseline for the engine: the same sweep of a 32-bit program without arrays, as C at -O2 on one thread."""
+"""The baseline for the engine: the same sweep of a 32-bit program, as C at -O2 on one thread.
+
+An array is a pointer and a length. Nothing is allocated, a slice copies nothing, an argument is copied only if
+the callee assigns to it, and `xs = append(xs, a)` works in place.
+"""
 
 import subprocess
+from array import array
 
 from emitters import ir
+from generator.targets.toolchains import point_line
 from tests.benchmarks.measure import median_run
 
-# An outcome is an int, or a trap above the ints. Statement expressions fix the order of evaluation.
+# An outcome is an int, or a trap above the ints; where it is an array, a trap is a negative length.
+# Statement expressions fix the order of evaluation.
 _PRELUDE = """
 #include <stdio.h>
 typedef long long outcome;
 enum { MAX = 2147483647 };
-#define TRAP(kind) return (outcome)MAX + kind
+typedef struct { int *at; int length; } view;
+#define TRAP(kind) return FAILED(kind)
 #define OP(a, op, b) ({ int left = (a); left op (b); })
 #define DIV(a, b) ({ int both[2] = {(a), (b)}, n = both[0], d = both[1]; if (!d) TRAP(1); d == -1 ? -n : n / d; })
 #define REM(a, b) ({ int both[2] = {(a), (b)}, n = both[0], d = both[1]; if (!d) TRAP(1); d == -1 ? 0 : n % d; })
-#define CALL(call) ({ outcome got = call; if (got > MAX) return got; (int)got; })
-#define ENTER(turns, bound) if (turns++ == bound) TRAP(2); if (--*fuel < 0) TRAP(3);
+#define CALL(call) ({ outcome got = call; if (got > MAX) TRAP(got - MAX); (int)got; })
+#define CALL_VIEW(call) ({ view got = call; if (got.length < 0) TRAP(-got.length); got; })
+#define SPEND if (--*fuel < 0) TRAP(3);
+#define ENTER(turns, bound) if (turns++ == bound) TRAP(2); SPEND
+#define AT(xs, i) (*({ struct { view v; unsigned n; } in = {(xs), (i)}; \\
+                      if (in.n >= in.v.length) TRAP(4); in.v.at + in.n; }))
+static inline int min(int a, int b) { return a < b ? a : b; }
+static inline int max(int a, int b) { return a > b ? a : b; }
+static inline view slice(view xs, int start, int end) {
+  start = max(start, 0), end = min(end, xs.length);
+  return end > start ? (view){xs.at + start, end - start} : (view){xs.at, 0};
+}
+static inline view copy(view xs, int *to) {
+  if (xs.at != to) for (int i = 0; i < xs.length; i++) to[i] = xs.at[i];
+  return (view){to, xs.length};
+}
+static inline int same(view xs, view ys) {
+  if (xs.length != ys.length) return 0;
+  for (int i = 0; i < xs.length; i++) if (xs.at[i] != ys.at[i]) return 0;
+  return 1;
+}
 """
 
 
@@ -31,20 +58,48 @@ class _Translator:
                 return f"v_{node.name}"
             case ir.Unary():
                 return f"({node.operator}{self.expression(node.operand)})"
-            case ir.Binary(operator=operator) if operator not in ("<<", ">>"):
+            case ir.Binary(operator=operator) if operator not in ("<<", ">>") and not _is_array(node.left):
                 a, b = self.expression(node.left), self.expression(node.right)
                 return {"/": f"DIV({a}, {b})", "%": f"REM({a}, {b})"}.get(
                     operator, f"OP({a}, {operator}, {b})"
                 )
             case ir.Call() if node.name not in ir.BUILTINS:
                 arguments = "".join(f", {self.expression(argument)}" for argument in node.arguments)
-                return f"CALL({node.name}_{self.suffix}(fuel{arguments}))"
+                return f"CALL{'_VIEW' * _is_array(node)}({node.name}_{self.suffix}(fuel{arguments}))"
+            case ir.Call(name="len"):
+                return f"{self.expression(node.arguments[0])}.length"
+            case ir.Call(name="min" | "max"):
+                return f"{node.name}({', '.join(map(self.expression, node.arguments))})"
+            case ir.Array(elements=()):
+                return "((view){0, 0})"
+            case ir.Index():
+                return f"AT({self.expression(node.array)}, {self.expression(node.index)})"
+            case ir.Slice():
+                start = self.expression(node.start) if node.start else "0"
+                end = self.expression(node.end) if node.end else "MAX"
+                return f"slice({self.expression(node.array)}, {start}, {end})"
         raise ValueError(f"the baseline has no C for {node}")
 
     def statement(self, node):
         match node:
             case ir.Block():
                 return "{\n" + "\n".join(map(self.statement, node.statements)) + "\n}"
+            case ir.Assign(value=ir.Call(name="append", arguments=(xs, element))):
+                name = node.name
+                return (
+                    f"{{ view xs = {self.expression(xs)}; int last = {self.expression(element)};"
+                    f"if (xs.length == 1024) TRAP(3);"
+                    f"v_{name} = copy(xs, b_{name}); b_{name}[v_{name}.length++] = last; }}"
+                )
+            case ir.Let() | ir.Assign() if _is_array(node.value):
+                declared = f"static int b_{node.name}[1024]; view " * isinstance(node, ir.Let)
+                return f"{declared}v_{node.name} = copy({self.expression(node.value)}, b_{node.name});"
+            case ir.Store():
+                index, value = self.expression(node.index), self.expression(node.value)
+                return f"{{ int index = {index}, value = {value}; AT(v_{node.name}, index) = value; }}"
+            case ir.For():
+                i, start, end = f"v_{node.name}", self.expression(node.start), self.expression(node.end)
+                return f"for (int {i} = {start}, end = {end}; {i} < end; {i}++) {{ SPEND {self.statement(node.body)} }}"
             case ir.Let() | ir.Assign():
                 return f"{'int ' * isinstance(node, ir.Let)}v_{node.name} = {self.expression(node.value)};"
             case ir.Return():
@@ -60,24 +115,49 @@ class _Translator:
         raise ValueError(f"the baseline has no C for {node}")
 
     def function(self, function):
-        parameters = "".join(f", int v_{parameter.name}" for parameter in function.parameters)
+        """Its buffers are static, so a result must be used before the next call. The counts would show a slip."""
+        parameters = "".join(f", {'view' if _is_array(p) else 'int'} v_{p.name}" for p in function.parameters)
+        copies = "".join(
+            f"static int b_{p.name}[1024]; v_{p.name} = copy(v_{p.name}, b_{p.name});"
+            for p in function.parameters
+            if _is_array(p) and p.name in ir.assigned_names(function)
+        )
+        gives_array = function.result is ir.Type.ARRAY
+        kind, failed = ("view", "(view){0, -(kind)}") if gives_array else ("outcome", "(outcome)MAX + (kind)")
         return (
-            f"static inline outcome {function.name}_{self.suffix}(int *fuel{parameters}) "
-            + self.statement(function.body)
+            f"#undef FAILED\n#define FAILED(kind) {failed}\n"
+            f"static inline {kind} {function.name}_{self.suffix}(int *fuel{parameters}) "
+            f"{{ {copies} {self.statement(function.body)} }}"
         )
 
 
-def _source(programs, points):
-    count, entry = len(programs[0].entry.parameters), programs[0].entry_name
-    parts = [_PRELUDE, f"static int in[{points}][{count}]; static outcome original[{points}];"]
-    arguments = "".join(f", in[i][{n}]" for n in range(count))
+def _is_array(node):
+    return node.type is ir.Type.ARRAY
+
+
+def _source(programs, points, numbers):
+    """The input is `numbers` ints: each point's arguments in turn, with an array's length before its elements."""
+    entry = programs[0].entry
+    kind, keep, differs = "outcome", "original[i] = got", "got != original[i]"
+    if entry.result is ir.Type.ARRAY:
+        kind, differs = "view", "!same(got, original[i])"
+        keep = "original[i] = copy(got, unused); unused += max(got.length, 0)"
+    parts = [
+        _PRELUDE,
+        f"static int in[{numbers}], kept[{numbers}], *unused = kept; static {kind} original[{points}];",
+    ]
+    reads = "".join(
+        f"view a{n} = {{next + 1, *next}}; next += 1 + *next;" if _is_array(p) else f"int a{n} = *next++;"
+        for n, p in enumerate(entry.parameters)
+    )
+    arguments = "".join(f", a{n}" for n in range(len(entry.parameters)))
     for number, program in enumerate(programs):
         parts += map(_Translator(number).function, program.functions)
-        use = "differing += got != original[i]" if number else "original[i] = got"
+        use = f"differing += {differs}" if number else keep
         parts.append(
-            f"__attribute__((noinline, flatten)) static int sweep_{number}(void) {{ int differing = 0;"
-            f"for (int i = 0; i < {points}; i++) {{ int fuel = 100000;"
-            f"outcome got = {entry}_{number}(&fuel{arguments}); {use}; }} return differing; }}"
+            f"__attribute__((noinline, flatten)) static int sweep_{number}(void) {{ int differing = 0, *next = in;"
+            f"for (int i = 0; i < {points}; i++) {{ int fuel = 100000; {reads}"
+            f"{kind} got = {entry.name}_{number}(&fuel{arguments}); {use}; }} return differing; }}"
         )
     sweeps = "".join(f'printf("%d\\n", sweep_{number}());' for number in range(len(programs)))
     parts.append(
@@ -89,8 +169,9 @@ def _source(programs, points):
 
 def native_sweep(programs, points, folder):
     """The run, without compiling, and how many points differ for each program after the first."""
-    (folder / "sweep.c").write_text(_source(programs, len(points)))
-    (folder / "points").write_bytes(b"".join(v.to_bytes(4, "little", signed=True) for p in points for v in p))
+    numbers = array("i", map(int, "".join(map(point_line, points)).split()))
+    (folder / "sweep.c").write_text(_source(programs, len(points), len(numbers)))
+    (folder / "points").write_bytes(numbers.tobytes())
     subprocess.run(["cc", "-O2", "-fwrapv", "-w", "-o", "sweep", "sweep.c"], cwd=folder, check=True)
     done = median_run("./sweep", "points", cwd=folder)
     return done, list(map(int, done.stdout.split()))[1:]
