@@ -64,7 +64,7 @@ class _Author:
         lines = [self._statement(depth - 1, in_loop) for _ in range(self._pick(0, 1, 2, 2, 3))]
         if self._pick(0, 1):  # it varies only with the path taken
             lines.append("steps = steps + 1;")
-        if in_loop and self._pick(0, 0, 1):
+        if in_loop and "c" in outside[0] and self._pick(0, 0, 1):
             lines.insert(0, f"if c > {self._value(INT, 0)} {{ {self._pick('break', 'continue')}; }}")
         if self._pick(0, 0, 0, 0, 1):
             lines.append(self._jump(in_loop))
