@@ -8,6 +8,7 @@ from generator.decide.advice import domain_warnings
 from generator.decide.bands import Band, band_of, difficulty
 from generator.decide.engine.lanes.shape import shape_for
 from generator.decide.engine.machine import ORIGINAL, Compiled
+from generator.decide.engine.probe import skipping_pays
 from generator.decide.engine.sweep import Sweep, Tally, results_at, sweep
 from generator.decide.mutation import Mutant, mutants_of
 from generator.imp.declarations import PublicTest
@@ -95,7 +96,8 @@ def decide(spec: Spec) -> Decision:
 def compile_for(spec: Spec, domain: Domain, mutants: Sequence[Mutant]) -> Compiled:
     where = {WHERE: domain.where} if domain.where else {}
     programs = {mutant.id: mutant.program for mutant in mutants}
-    return Compiled(spec.program, where | programs, shape_for(spec.program, domain))
+    skipping = skipping_pays(spec.program, domain, len(mutants))
+    return Compiled(spec.program, where | programs, shape_for(spec.program, domain), skipping)
 
 
 def sweep_domain(

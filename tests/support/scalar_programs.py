@@ -65,7 +65,7 @@ class _Author:
         if self._pick(0, 1):  # it varies only with the path taken
             lines.append("steps = steps + 1;")
         if in_loop and "c" in outside[0] and self._pick(0, 0, 1):
-            lines.insert(0, f"if c > {self._value(INT, 0)} {{ {self._pick('break', 'continue')}; }}")
+            lines.insert(0, f"if c > {self._pick('b', '1', 'sum')} {{ {self._pick('break', 'continue')}; }}")
         if self._pick(0, 0, 0, 0, 1):
             lines.append(self._jump(in_loop))
         self._in_view, self._fixed = outside

@@ -51,7 +51,7 @@ class Frame:
 class Body:
     """`code` takes the point whose columns are at `$offset`, and leaves the entry's result on the stack."""
 
-    def __init__(self, program: ir.Program, marks: Marks | None = None) -> None:
+    def __init__(self, program: ir.Program, marks: Marks | None = None, buffers_from: int = 0) -> None:
         self._functions = {function.name: function for function in program.functions}
         self._width, self._marks = program.width, marks
         self._word = layout.Word.for_width(program.width)
@@ -61,7 +61,7 @@ class Body:
         self._out: list[str] = []
         self._emit = self._out.append
         self.locals: Counter[str] = Counter()
-        self.memory_end = layout.column(len(program.entry.parameters))
+        self.memory_end = max(buffers_from, layout.column(len(program.entry.parameters)))
         self._frame = Frame(program.entry, {}, {})
         self._start(program.entry)
         self.code = "\n".join(self._out)

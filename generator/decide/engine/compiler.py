@@ -16,6 +16,7 @@ from emitters import ir
 from generator.decide.engine import layout
 from generator.decide.engine.body import Body, Marks
 from generator.decide.engine.layout import Status, Word
+from generator.decide.engine.probe import PROBE, Probe, ProbeBody
 from generator.imp.values import LOOP_BUDGET, longest_array
 
 _DEEPEST_INLINING = 30_000  # Python frames that a program at every nesting limit needs
@@ -28,13 +29,54 @@ class ModuleText:
     memory_end: int  # its programs use the memory below this address
 
 
-def module_text(width: int, programs: Mapping[str, ir.Program], marks: Marks | None = None) -> ModuleText:
-    """`programs` are keyed by the names to export. With `marks`, they note the branches that they reach."""
+def allow_deep_inlining() -> None:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST_INLINING))
-    bodies = {name: Body(program, marks) for name, program in programs.items()}
-    functions = (_function(name, programs[name], body) for name, body in bodies.items())
+
+
+def module_text(
+    width: int, programs: Mapping[str, ir.Program], marks: Marks | None = None, probe: Probe | None = None
+) -> ModuleText:
+    """`programs` are keyed by the names to export. With `marks`, they note the branches that they reach.
+
+    Those that have a flag in `probe` pass over the points where it is not set.
+    """
+    allow_deep_inlining()
+    bodies = {name: Body(program, marks, probe.end if probe else 0) for name, program in programs.items()}
+    functions = (
+        _function(name, programs[name], body, *_gate(probe, name, programs[name]))
+        for name, body in bodies.items()
+    )
     text = "\n".join(["(module", _kernel(width), *functions, ")"])
     return ModuleText(text, max(body.memory_end for body in bodies.values()))
+
+
+def probe_text(probe: Probe) -> ModuleText:
+    """Exports `PROBE`, which is the original, and also writes every live point's flags."""
+    body, words = ProbeBody(probe), range(probe.words)
+    stores = "\n".join(
+        f"(i32.store offset={probe.column(w)} (local.get $next) (local.get $flags{w})) "
+        f"(local.set $flags{w} (i32.const 0))"
+        for w in words
+    )
+    declared = " ".join(f"(local $flags{word} i32)" for word in words)
+    function = _function(PROBE, probe.original, body, after=stores, declared=declared)
+    return ModuleText("\n".join(["(module", _kernel(probe.original.width), function, ")"]), body.memory_end)
+
+
+def _gate(probe: Probe | None, name: str, program: ir.Program) -> tuple[str, str]:
+    """What goes before and after the run of a point. A point that is passed over has the baseline's outcome."""
+    if not probe or name not in probe.flags:
+        return "", ""
+    (word, bit), size = probe.flags[name], Word.for_width(program.width)
+    record = f"(i32.const {size.header})"
+    if program.entry.result is ir.Type.ARRAY:
+        record = (
+            f"(i32.add {record} (i32.mul (i32.load offset=4 (local.get $baseline)) (i32.const {size.size})))"
+        )
+    return (
+        f"(i32.and (i32.load offset={probe.column(word)} (local.get $next)) (i32.const {bit})) if",
+        f"else (local.set $baseline (i32.add (local.get $baseline) {record})) end",
+    )
 
 
 @cache
@@ -56,10 +98,12 @@ def _kernel(width: int) -> str:
     )
 
 
-def _function(name: str, program: ir.Program, body: Body) -> str:
+def _function(
+    name: str, program: ir.Program, body: Body, before: str = "", after: str = "", declared: str = ""
+) -> str:
     word, result = Word.for_width(program.width), program.entry.result
     carrier = body.carrier(result)
-    declared = " ".join(
+    declared += " ".join(
         f"(local ${kind}_{n} {kind})" for kind, count in body.locals.items() for n in range(count)
     )
     blocks = " ".join(f"block ${status.name}" for status in reversed(_FAILURES))
@@ -69,7 +113,7 @@ def _function(name: str, program: ir.Program, body: Body) -> str:
 (local $next i32) (local $offset i32) (local $fuel i32) (local $status i32) (local $differing i32)
 (local $differs i32) (local $built i64) (local $result {carrier}) {declared}
 (local.set $count (i32.shl (local.get $count) (i32.const 2)))
-loop $point
+loop $point {before}
 (local.set $offset (i32.shl (i32.load offset={layout.LIVE} (local.get $next)) (i32.const {layout.STATUS_BITS})))
 (local.set $fuel (i32.const {LOOP_BUDGET}))
 block $ended block $failed {blocks}
@@ -83,7 +127,7 @@ end
 end
 (i32.store (local.get $log) (local.tee $status (i32.or (local.get $offset) (local.get $status))))
 {_log_array(word) if result is ir.Type.ARRAY else _log_scalar(word, carrier)}
-(local.set $differing (i32.add (local.get $differing) (local.get $differs)))
+(local.set $differing (i32.add (local.get $differing) (local.get $differs))) {after}
 (br_if $point (i32.lt_u (local.tee $next (i32.add (local.get $next) (i32.const 4))) (local.get $count)))
 end
 (i64.or (i64.shl (i64.extend_i32_u (local.get $differing)) (i64.const 32)) (i64.extend_i32_u (local.get $log))))"""

@@ -13,10 +13,11 @@ from generator.decide.engine import layout
 from generator.decide.engine.body import Marks
 from generator.decide.engine.caller import Caller, bytes_of
 from generator.decide.engine.chunks import Chunk
-from generator.decide.engine.compiler import ModuleText, module_text
+from generator.decide.engine.compiler import ModuleText, allow_deep_inlining, module_text, probe_text
 from generator.decide.engine.lanes.module import GAVE_UP, SQUEEZES, Packing, lane_module_text
 from generator.decide.engine.lanes.shape import Shape
 from generator.decide.engine.layout import Status, Word
+from generator.decide.engine.probe import PROBE, Probe
 from generator.imp.calls import program_size
 from generator.imp.domains import WHERE
 from generator.imp.values import Budget, Result, Trap, longest_array
@@ -40,9 +41,16 @@ class Compiled:
     """The original, and other programs with its parameters, each under a name. Threads can share it."""
 
     def __init__(
-        self, original: ir.Program, others: Mapping[str, ir.Program], shape: Shape | None = None
+        self,
+        original: ir.Program,
+        others: Mapping[str, ir.Program],
+        shape: Shape | None = None,
+        skipping: bool = False,
     ) -> None:
-        """With a `shape`, the others but `WHERE` run in lanes, and must fit them."""
+        """With a `shape`, the others but `WHERE` run in lanes, and must fit them.
+
+        Otherwise, with `skipping`, they are compared only at the points where a probe flags them.
+        """
         self.original, self.word = original, Word.for_width(original.width)
         self.programs = {ORIGINAL: original, **others}
         gives_arrays = original.entry.result is ir.Type.ARRAY
@@ -51,7 +59,10 @@ class Compiled:
         )
         self.marks: Marks = {}
         self.memory_end = 0
-        self.in_lanes = {name: others[name] for name in others if shape and name != WHERE}
+        allow_deep_inlining()
+        rivals = {name: program for name, program in others.items() if name != WHERE}
+        self.in_lanes = rivals if shape else {}
+        self.probe = Probe(original, rivals) if skipping and not shape else None
         self._fallbacks: dict[str, wasmtime.Module] = {}
         # wasmtime compiles one batch, without the GIL, while Python writes the next.
         with ThreadPoolExecutor(1) as pool:
@@ -65,10 +76,12 @@ class Compiled:
 
     def _texts(self, shape: Shape | None) -> Iterator[ModuleText]:
         size, width = program_size(self.original), self.original.width
-        yield module_text(width, {ORIGINAL: self.original}, self.marks)
+        yield module_text(width, {ORIGINAL: self.original}, self.marks, self.probe)
+        if self.probe:
+            yield probe_text(self.probe)
         plain = [name for name in self.programs if name != ORIGINAL and name not in self.in_lanes]
         for batch in self._batches(plain, size):
-            yield module_text(width, batch)
+            yield module_text(width, batch, probe=self.probe)
         self.packing = Packing(self.memory_end)  # past the buffers of all that came before
         if shape:
             for batch in self._batches(list(self.in_lanes), size * (1 + shape.vectors)):
@@ -139,7 +152,8 @@ class Machine:
         self._exports: dict[str, Any] = {}
         for module in compiled.modules:
             self._link(module)
-        self.live, self._is_packed = 0, False
+        self.live = 0
+        self._is_packed = self._is_probed = False  # for the present live points
 
     def _link(self, module: wasmtime.Module) -> None:
         self._exports.update(wasmtime.Instance(self._store, module, [self._memory]).exports(self._store))
@@ -151,7 +165,8 @@ class Machine:
         self._bytes[address : address + len(data)] = data
 
     def load(self, chunk: Chunk) -> None:
-        self.live, self._is_packed = chunk.count, False
+        self.live = chunk.count
+        self._is_packed = self._is_probed = False
         self._call("reset", chunk.count)
         for number, (table, stride) in enumerate(zip(chunk.tables, chunk.strides, strict=True)):
             self._write(self._plan.table, table.packed)
@@ -162,10 +177,17 @@ class Machine:
 
     def record(self, name: str, stop_from: Status) -> Log | Stopped:
         """Runs the live points and makes their outcomes the baseline."""
+        if (probe := self._compiled.probe) and name in probe.flags:
+            self._write(probe.column(probe.flags[name][0]), b"\xff" * (4 * self.live))
+        self._is_probed = False
         return self._run(name, self._plan.blank, self._plan.baseline, stop_from)
 
     def compare(self, name: str) -> Log | Stopped:
-        """Runs the live points and logs those that differ from the baseline."""
+        """Runs the live points and logs those that differ from the baseline, which must be the original's."""
+        if self._compiled.probe and not self._is_probed:
+            run = self._run(PROBE, self._plan.baseline, self._plan.log, Status.OVER_BUDGET)
+            assert isinstance(run, Log) and not run.records, "the probe must run as the original did"
+            self._is_probed = True
         return self._run(name, self._plan.baseline, self._plan.log, Status.OVER_BUDGET)
 
     def _run(self, name: str, baseline: int, log: int, stop_from: Status) -> Log | Stopped:
@@ -188,7 +210,7 @@ class Machine:
     def keep(self, log: Log, failed_from: Status, only_true: bool) -> int:
         """Narrows the live points; returns how many of those dropped had failed."""
         self.live, failed = self._scan("keep", log, int(failed_from), int(only_true))
-        self._is_packed = False
+        self._is_packed = self._is_probed = False
         return int(failed)
 
     def smallest(self, log: Log) -> int:

@@ -1,0 +1,181 @@
+"""Finds, in one run of the original, which of its mutants could run differently at a point.
+
+A mutant's run is the original's until the changed expression first acts otherwise. So wherever the original
+reaches an expression around a change, the probe evaluates both versions on the side. It *flags* the mutant
+unless they give the same value, with no trap and no loop entry. A mutant need not run where it is not flagged.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from emitters import ir
+from generator.decide.engine import layout
+from generator.decide.engine.body import Body
+from generator.imp.calls import expanded_sizes, program_size
+from generator.imp.domains import Domain
+
+PROBE = "(probe)"
+_FEWEST_POINTS = 100_000  # below this, compiling the probe is not repaid
+_FEWEST_MUTANTS = 10
+_MOST_NODES = 1000  # the probe is one function, many times the size of the program
+_LARGEST_COMPARED = 24  # nodes; a change in a larger expression is flagged whenever it is reached
+_WORD = 32
+_COLUMN = 4 * layout.CAPACITY + layout.PADDING
+_FAILURES = ("DIV_BY_ZERO", "INDEX_OUT_OF_RANGE", "LOOP_BOUND", "OVER_BUDGET")
+
+Flag = tuple[int, int]  # which word, and the bit in it
+
+
+def skipping_pays(program: ir.Program, domain: Domain, mutants: int) -> bool:
+    """A run without a loop costs little more than passing it over."""
+    nodes = (node for function in program.functions for node in ir.walk(function))
+    return (
+        domain.most_points >= _FEWEST_POINTS
+        and mutants >= _FEWEST_MUTANTS
+        and program_size(program) <= _MOST_NODES
+        and any(isinstance(node, ir.For | ir.While) for node in nodes)
+    )
+
+
+@dataclass(frozen=True)
+class _Watched(ir.Expression):
+    """A node of its own, so that no short cut of the compiler can pass it by."""
+
+    inner: ir.Expression
+    key: int  # the id of the original's node
+
+
+class Probe:
+    """`flags` has the rivals that differ from the original in one expression. Others run everywhere."""
+
+    def __init__(self, original: ir.Program, rivals: Mapping[str, ir.Program]) -> None:
+        self._sizes = expanded_sizes({function.name: function for function in original.functions})
+        self.flags: dict[str, Flag] = {}
+        self.watches: dict[int, list[tuple[Flag, ir.Expression | None]]] = defaultdict(list)
+        self.plain: dict[int, ir.Expression] = {}
+        for name, rival in rivals.items():
+            if around := _around_the_change(original, rival):
+                # The outermost is best: `n % 400` to `n % 401` always differs, but seldom in being 0.
+                cheap = (pair for pair in around if all(map(self._is_cheap, pair)))
+                old, new = next(cheap, (around[-1][0], None))
+                word, bit = divmod(len(self.flags), _WORD)
+                self.flags[name] = flag = word, 1 << bit
+                self.watches[id(old)].append((flag, new))
+                self.plain[id(old)] = old
+        self.original = original
+        self.words = -(-len(self.flags) // _WORD)
+        self.start = layout.column(len(original.entry.parameters))
+        self.end = self.column(self.words)
+
+    def column(self, word: int) -> int:
+        """The address of a word of flags for each live point."""
+        return self.start + word * _COLUMN
+
+    def _is_cheap(self, node: ir.Expression) -> bool:
+        size = sum(1 for _ in ir.walk(node)) + sum(self._sizes[name] for name in ir.called_names(node))
+        return size <= _LARGEST_COMPARED
+
+    def watched(self, node: ir.Node) -> ir.Node:
+        changes: dict[str, object] = {}
+        for name in ir.field_names(node):
+            value = getattr(node, name)
+            if isinstance(value, tuple):
+                changes[name] = tuple(map(self.watched, value))
+            elif isinstance(value, ir.Node):
+                changes[name] = self.watched(value)
+        copy = replace(node, **changes)  # type: ignore[arg-type]
+        if isinstance(copy, ir.Expression) and id(node) in self.watches:
+            return _Watched(copy.at, copy.type, copy, id(node))
+        return copy
+
+
+def _around_the_change(original: ir.Program, rival: ir.Program) -> list[tuple[ir.Expression, ir.Expression]]:
+    """The expressions that hold all of the difference, as they were and are, from the outermost inward."""
+    around = []
+    pair = _only_difference(original.functions, rival.functions)
+    while pair and original.entry_name == rival.entry_name:
+        old, new = pair
+        if isinstance(old, ir.Expression) and isinstance(new, ir.Expression) and old.type is new.type:
+            around.append((old, new))
+        alike = type(old) is type(new) and _own_fields(old) == _own_fields(new)
+        pair = _only_difference([*ir.children(old)], [*ir.children(new)]) if alike else None
+    return around
+
+
+def _only_difference(old: Sequence[ir.Node], new: Sequence[ir.Node]) -> tuple[ir.Node, ir.Node] | None:
+    pairs = [(a, b) for a, b in zip(old, new, strict=False) if a is not b]
+    return pairs[0] if len(old) == len(new) and len(pairs) == 1 else None
+
+
+def _own_fields(node: ir.Node) -> list[object]:
+    values = (getattr(node, name) for name in ir.field_names(node))
+    return [... if isinstance(value, ir.Node | tuple) else value for value in values]
+
+
+class ProbeBody(Body):
+    """Runs the original, and sets flags in the locals `$flags0` and on."""
+
+    def __init__(self, probe: Probe) -> None:
+        self._probe = probe
+        self._plain_functions = {function.name: function for function in probe.original.functions}
+        watched = (probe.watched(function) for function in probe.original.functions)
+        functions = tuple(function for function in watched if isinstance(function, ir.Function))
+        super().__init__(replace(probe.original, functions=functions), buffers_from=probe.end)
+
+    def _expression(self, node: ir.Expression) -> None:
+        if isinstance(node, _Watched):
+            self._watch(self._probe.plain[node.key], self._probe.watches[node.key])
+            node = node.inner
+        super()._expression(node)
+
+    def _watch(self, old: ir.Expression, watches: Sequence[tuple[Flag, ir.Expression | None]]) -> None:
+        self._raise([flag for flag, new in watches if new is None])
+        compared = [(flag, new) for flag, new in watches if new is not None]
+        if not compared:
+            return
+        saved = self._functions, dict(self._in_use)
+        self._functions, fuel = self._plain_functions, self._local("i32")
+        flags = [flag for flag, _ in compared]
+        raised = (
+            f"local.get $flags{w} i32.const {b} i32.and i32.const {b} i32.eq i32.and"
+            for w, b in _by_word(flags)
+        )
+        self._emit(f"i32.const 1 {' '.join(raised)} i32.eqz if")
+        # With no fuel, a loop entry fails as a trap does.
+        self._emit(f"local.get $fuel local.set {fuel} i32.const 0 local.set $fuel")
+        with self._raising_on_failure(flags):
+            value = self._held(old)
+            for flag, new in compared:
+                with self._raising_on_failure([flag]):
+                    self._emit(f"local.get {value}")
+                    self._expression(new)
+                    self._emit(
+                        "call $equal i32.eqz" if old.type is ir.Type.ARRAY else f"{self.carrier(old.type)}.ne"
+                    )
+                    self._emit(
+                        f"i32.const {flag[1]} i32.mul local.get $flags{flag[0]} i32.or local.set $flags{flag[0]}"
+                    )
+        self._emit(f"local.get {fuel} local.set $fuel end")
+        self._functions, self._in_use = saved
+
+    @contextmanager
+    def _raising_on_failure(self, flags: Sequence[Flag]) -> Iterator[None]:
+        """These labels shadow those that would end the run."""
+        self._emit(" ".join(["block $passed", *(f"block ${failure}" for failure in _FAILURES)]))
+        yield
+        self._emit("br $passed" + " end" * len(_FAILURES))
+        self._raise(flags)
+        self._emit("end")
+
+    def _raise(self, flags: Sequence[Flag]) -> None:
+        for word, bits in _by_word(flags):
+            self._emit(f"local.get $flags{word} i32.const {bits} i32.or local.set $flags{word}")
+
+
+def _by_word(flags: Sequence[Flag]) -> list[Flag]:
+    words: dict[int, int] = defaultdict(int)
+    for word, bit in flags:
+        words[word] |= bit
+    return list(words.items())
