@@ -18,6 +18,7 @@ from tests.support.cli import ROOT
 
 PAGING = ROOT / "items/paging/spec.imp"
 CALENDAR = Path(__file__).with_name("calendar.imp")
+OVERLAP = Path(__file__).with_name("overlap.imp")
 PODIUM = Path(__file__).with_name("podium.imp")
 
 
@@ -114,20 +115,16 @@ def arrays():
     at_most("times the native sweep's time", _against_native(PODIUM), 2.5)
 
 
-def _calendar_of(years, times):
+def scaling():
     with tempfile.TemporaryDirectory() as scratch:
         larger = Path(scratch, "calendar.imp")
-        larger.write_text(CALENDAR.read_text().replace("year: 1..=2200;", f"year: 1..={years};"))
-        return _decided(larger, times)[0]
-
-
-def scaling():
-    small, large = _calendar_of(2200, times=3), _calendar_of(22_000, times=3)
+        larger.write_text(CALENDAR.read_text().replace("year: 1..=2200;", "year: 1..=22000;"))
+        (small, _), (large, _) = _decided(CALENDAR, times=3), _decided(larger, times=3)
     at_most("times the time, for ten times the points", large.seconds / small.seconds, 11)
     at_most("peak memory in MB", large.megabytes, 500)
 
 
 def memory():
-    done = _calendar_of(220_000, times=1)
+    done, _ = _decided(OVERLAP, times=1)
     assert json.loads(done.stdout)["points"] >= 100_000_000
     at_most("peak memory in MB", done.megabytes, 500)
