@@ -4,7 +4,7 @@ import platform
 import sys
 
 from generator.parallel import cores
-from tests.benchmarks import deciding, live, packets, sandbox, scoring, site
+from tests.benchmarks import deciding, live, packets, proofs, sandbox, scoring, site
 
 BENCHMARKS = {
     "paging": deciding.paging,
@@ -12,6 +12,7 @@ BENCHMARKS = {
     "arrays": deciding.arrays,
     "scaling": deciding.scaling,
     "memory": deciding.memory,
+    "proofs": proofs.bank,
     "rebuild": site.rebuild,
     "site": site.growth,
     "scoring": scoring.sheets,
