@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from generator.bundled import bundled
+from generator.cli.options import weak_host_option
 from generator.errors import BadInput, CheckFailed
 from generator.files import write_atomically
 from generator.hutter.award import assess
@@ -25,9 +26,6 @@ from generator.project import find_project
 
 _PATH = click.Path(path_type=Path)
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-_weak_option = click.option(
-    "--allow-weak-host", is_flag=True, help="Accept a host without AppArmor or SELinux, as a rehearsal."
-)
 
 
 class _Figure(click.ParamType):  # type: ignore[type-arg]
@@ -108,7 +106,7 @@ def award_command(size: int, record_size: int | None, as_json: bool) -> None:
 
 @command.command("preflight")
 @_json_option
-@_weak_option
+@weak_host_option
 @click.option(
     "--report", type=_PATH, default=HOST_FILE, show_default=True, help="Where to write the findings."
 )
@@ -165,7 +163,7 @@ def preflight_command(as_json: bool, allow_weak_host: bool, report: Path) -> Non
 )
 @click.option("--cold-cache", is_flag=True, help="Drop the page cache before each timed run. Serial only.")
 @click.option("--resume", is_flag=True, help="Go on with this entry's unfinished run.")
-@_weak_option
+@weak_host_option
 @click.option(
     "--allow-download", is_flag=True, help="Fetch an archive that the manifest gives as an address."
 )

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 from generator.cli.live.databases import database_option, on_database
+from generator.cli.options import PATH
 from generator.errors import BadInput
 from generator.project import find_project
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 Value = TypeVar("Value")
 _RUNS_AGAIN = "warning: time was up and now runs again; repeat any export afterwards"
 
-url_option = click.option(
+_url_option = click.option(
     "--url",
     metavar="ADDRESS",
     default="http://127.0.0.1:8000/",
@@ -48,8 +49,8 @@ def load(database: str | None) -> None:
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path, readable=False))
-@url_option
+@click.argument("file", type=PATH)
+@_url_option
 @click.option("--column", metavar="NAME", help="The heading of the column that names the candidates.")
 @database_option
 def roster(file: Path, url: str, column: str | None, database: str | None) -> None:
@@ -96,7 +97,7 @@ def roster(file: Path, url: str, column: str | None, database: str | None) -> No
 @click.command()
 @click.argument("name", required=False)
 @click.option("--organiser", is_flag=True, help="The organiser's link, in place of a candidate's.")
-@url_option
+@_url_option
 @database_option
 def link(name: str | None, organiser: bool, url: str, database: str | None) -> None:
     """Print a new sign-in link, which ends the old one."""

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 import click
 
 from generator.cli.live.databases import database_option, prepared_database, private_database
+from generator.cli.options import weak_host_option
 from generator.errors import CheckFailed
 
 _host_option = click.option(
@@ -20,9 +21,6 @@ _slots_option = click.option(
 _image_option = click.option(
     "--image", metavar="NAME", help="A runner image that Docker has, in place of ours."
 )
-_weak_option = click.option(
-    "--allow-weak-host", is_flag=True, help="Accept a host without AppArmor or SELinux, as a rehearsal."
-)
 
 
 @click.command("up")
@@ -31,7 +29,7 @@ _weak_option = click.option(
 @_port_option
 @_slots_option
 @_image_option
-@_weak_option
+@weak_host_option
 def up(
     database: str | None, host: str, port: int, slots: int | None, image: str | None, allow_weak_host: bool
 ) -> None:
@@ -93,7 +91,7 @@ def web(database: str | None, host: str, port: int) -> None:
 @database_option
 @_slots_option
 @_image_option
-@_weak_option
+@weak_host_option
 def worker(database: str | None, slots: int | None, image: str | None, allow_weak_host: bool) -> None:
     """Judge repairs in the sandbox. It needs the database and a local Docker engine."""
     from generator.live.worker import run_worker
@@ -120,7 +118,7 @@ def image() -> None:
 @click.argument("pseudonym")
 @click.argument("number", type=int)
 @_image_option
-@_weak_option
+@weak_host_option
 def rerun(site: str, pseudonym: str, number: int, image: str | None, allow_weak_host: bool) -> None:
     """Judge a repair that a revealed site publishes again, in your own sandbox.
 
