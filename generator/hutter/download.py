@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from generator.errors import CouldNotCheck
-from generator.hutter.manifest import shown
+from generator.hutter.escaping import shown
 
 _TIMEOUT_SECONDS = 60
 

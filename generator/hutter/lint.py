@@ -8,7 +8,8 @@ from pathlib import Path
 
 from generator.errors import BadInput
 from generator.files import read_text, sha256_of
-from generator.hutter.manifest import MANIFEST_FILE, Manifest, parse_manifest, shown
+from generator.hutter.escaping import shown
+from generator.hutter.manifest import MANIFEST_FILE, Manifest, parse_manifest
 from generator.hutter.package import MAX_SMALL_FILE_BYTES, SCRIPTS, inspect_package
 from generator.hutter.rules import Rules
 

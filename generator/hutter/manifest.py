@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
+from generator.hutter.escaping import shown
 from generator.hutter.rules import Rules
 
 MANIFEST_FILE = "entry.env"
@@ -58,11 +59,6 @@ class Manifest:
     @property
     def is_for_windows(self) -> bool:
         return self.execution_platform.startswith("windows")
-
-
-def shown(text: str) -> str:
-    """An entrant's text, made safe for one line of a terminal."""
-    return "".join(c if c.isprintable() else f"<U+{ord(c):04X}>" for c in text[:200])
 
 
 def parse_manifest(text: str, rules: Rules) -> tuple[Manifest, list[str]]:

@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
-from generator.hutter.manifest import shown
+from generator.hutter.escaping import shown
 
 MAX_MEMBERS = 100_000
 MAX_UNPACKED_BYTES = 4 * 10**9

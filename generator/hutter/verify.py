@@ -6,6 +6,7 @@ from pathlib import Path
 
 from generator.errors import BadInput
 from generator.files import sha256_of
+from generator.hutter.escaping import shown
 from generator.hutter.evidence import (
     FILES_FOLDER,
     FINAL_FILE,
@@ -20,7 +21,7 @@ from generator.hutter.evidence import (
     read_evidence,
 )
 from generator.hutter.lint import read_manifest, submitted_files
-from generator.hutter.manifest import MANIFEST_FILE, shown
+from generator.hutter.manifest import MANIFEST_FILE
 from generator.hutter.report import env_text, final_env, final_report
 from generator.hutter.rules import Rules, StageName
 from generator.hutter.verdict import geekbench_score, rebuilt_is_identical, time_limit, verdict_of

@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 from generator.errors import CouldNotCheck
+from generator.hutter.escaping import shown
 from generator.hutter.evidence import Stage
-from generator.hutter.manifest import shown
 from generator.hutter.package import unpack
 from generator.hutter.rules import StageName
 from generator.hutter.runs import build_limits

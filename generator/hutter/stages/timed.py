@@ -6,8 +6,8 @@ from pathlib import Path
 from generator.errors import BadInput
 from generator.files import sha256_of
 from generator.hutter import runs
+from generator.hutter.escaping import shown
 from generator.hutter.evidence import FileFact, Stage
-from generator.hutter.manifest import shown
 from generator.hutter.rules import StageName
 from generator.hutter.stages.bench import MAX_PROGRAM_BYTES, Bench, record
 from generator.hutter.verdict import rebuilt_is_identical

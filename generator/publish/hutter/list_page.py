@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from generator.hutter.escaping import visible
 from generator.publish import layout
 from generator.publish.hutter import paths
 from generator.publish.hutter.results import Result
-from generator.publish.hutter.texts import award_text, moment, visible
+from generator.publish.hutter.texts import award_text, moment
 from generator.publish.templating import render
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from generator.files import sha256_of
 from generator.hutter import evidence as names
+from generator.hutter.escaping import visible
 from generator.hutter.evidence import Evidence, Stage
 from generator.hutter.figures import duration_text, rough_size, size_with_unit
 from generator.hutter.manifest import MANIFEST_FILE
@@ -19,7 +20,7 @@ from generator.publish import layout
 from generator.publish.hutter import paths
 from generator.publish.hutter.plots import memory_plot, time_plot
 from generator.publish.hutter.results import Result
-from generator.publish.hutter.texts import award_text, moment, share, visible
+from generator.publish.hutter.texts import award_text, moment, share
 from generator.publish.templating import render
 
 _SERVED = (

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from generator.errors import BadInput
+from generator.hutter.escaping import visible
 from generator.hutter.evidence import PLAN_FILE, SUMS_FILE, Evidence, read_evidence
 from generator.hutter.verdict import Verdict, verdict_of
 from generator.hutter.verify import problems_in
-from generator.publish.hutter.texts import visible
 
 _MOST_NAMED = 10
 

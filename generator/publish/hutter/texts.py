@@ -6,11 +6,6 @@ import math
 from generator.hutter.verdict import Verdict
 
 
-def visible(text: str) -> str:
-    """Spells out control characters, with which an entrant could hide or reverse the text around theirs."""
-    return "".join(c if c.isprintable() else f"<U+{ord(c):04X}>" for c in text)
-
-
 def moment(time: datetime.datetime) -> str:
     in_utc = time.astimezone(datetime.UTC) if time.tzinfo else time
     return f"{in_utc:%Y-%m-%d %H:%M} UTC"
