@@ -18,7 +18,7 @@ from generator.hutter.award import assess
 from generator.hutter.evidence import HOST_FILE, REPORT_FILE, RunSettings, read_evidence
 from generator.hutter.figures import read_size, read_whole_number
 from generator.hutter.lint import lint
-from generator.hutter.report import env_text
+from generator.hutter.report import env_text, host_facts
 from generator.hutter.rules import PROJECT_RULES, load_rules
 from generator.hutter.verdict import percent_text, verdict_of
 from generator.hutter.verify import problems_in, rule_differences
@@ -112,7 +112,6 @@ def award_command(size: int, record_size: int | None, as_json: bool) -> None:
 )
 def preflight_command(as_json: bool, allow_weak_host: bool, report: Path) -> None:
     """Check that this host confines a container."""
-    from generator.hutter.judge import host_facts
     from generator.sandbox.preflight import preflight
     from generator.sandbox.sudo import returned_to_invoker
 

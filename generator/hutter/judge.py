@@ -25,7 +25,7 @@ from generator.hutter.evidence import (
 )
 from generator.hutter.lint import lint, read_manifest
 from generator.hutter.planning import Request
-from generator.hutter.report import env_text, final_env, final_report
+from generator.hutter.report import env_text, final_env, final_report, host_facts
 from generator.hutter.rules import StageName as Name
 from generator.hutter.rules import load_rules
 from generator.hutter.stages import building, intake, timed, validation
@@ -37,7 +37,7 @@ from generator.hutter.verify import sums_text
 from generator.sandbox.daemon import connect
 from generator.sandbox.images import local_image, pulled_image
 from generator.sandbox.jobs import Job
-from generator.sandbox.preflight import Findings, preflight
+from generator.sandbox.preflight import preflight
 from generator.sandbox.run import Sandbox
 from generator.sandbox.sudo import returned_to_invoker
 from generator.stored import write_stored
@@ -122,13 +122,6 @@ def _conclude(folder: Path) -> Verdict:
     write_atomically(folder / REPORT_FILE, final_report(evidence, verdict).encode())
     write_atomically(folder / SUMS_FILE, sums_text(folder).encode())  # last: it marks the run as finished
     return verdict
-
-
-def host_facts(findings: Findings) -> dict[str, str]:
-    """What `host-security.env` holds."""
-    verdict = "REFUSED" if findings.refusals else "WEAK" if findings.weak else "PASS"
-    texts = {"refusals": "; ".join(findings.refusals), "warnings": "; ".join(findings.warnings)}
-    return {"format_version": "1", "host_security": verdict, **findings.values, **texts}
 
 
 class _Judging:

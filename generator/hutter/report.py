@@ -1,6 +1,6 @@
-"""Writes a verdict as `final.env` for programs, and as `final-report.txt` for people.
+"""Writes `host-security.env`, and a verdict as `final.env` for programs and `final-report.txt` for people.
 
-`verify` writes both again and compares, so a change to either needs a new format version.
+`verify` writes them again and compares, so a change to one needs a new format version.
 """
 
 import shlex
@@ -17,6 +17,7 @@ from generator.hutter.verdict import (
     percent_text,
     time_limit,
 )
+from generator.sandbox.findings import Findings
 
 FORMAT_VERSION = 1
 
@@ -25,6 +26,13 @@ def env_text(values: Mapping[str, object]) -> str:
     """Quoted where a shell would otherwise act on it: people do `source` such files."""
     lines = ((key, " ".join(str(value).split())) for key, value in values.items())
     return "".join(f"{key}={shlex.quote(value) if value else ''}\n" for key, value in lines)
+
+
+def host_facts(findings: Findings) -> dict[str, str]:
+    """What `host-security.env` holds."""
+    verdict = "REFUSED" if findings.refusals else "WEAK" if findings.weak else "PASS"
+    texts = {"refusals": "; ".join(findings.refusals), "warnings": "; ".join(findings.warnings)}
+    return {"format_version": "1", "host_security": verdict, **findings.values, **texts}
 
 
 def _yes_no(value: bool | None) -> str:

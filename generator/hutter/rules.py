@@ -47,7 +47,7 @@ Platform = Literal["linux-x86", "linux-x86_64", "windows-x86", "windows-x86_64"]
 
 
 class StageName(StrEnum):
-    """What a result reports as `failed_stage`, in the order of judging."""
+    """What a result reports as `failed_stage`, in the order that it lists them."""
 
     COMMON_IMAGE = "common_image"
     HOST_SECURITY = "host_security"
@@ -61,6 +61,9 @@ class StageName(StrEnum):
     COMPRESSION = "compression"
     GENERATED_VALIDATION = "generated_validation"
     GENERATED_DECOMPRESSION = "generated_decompression"
+
+
+TIMED_STAGES = (StageName.SUBMITTED_DECOMPRESSION, StageName.COMPRESSION, StageName.GENERATED_DECOMPRESSION)
 
 
 class Prize(Settings):

@@ -155,6 +155,6 @@ def rebuilt_is_identical(evidence: Evidence) -> bool:
 
 
 def percent_text(claim: award.Claim) -> str:
-    """Six decimals, as final.env has always had; rounded down, so that a near miss never reads as 1%."""
+    """The six decimals of final.env, rounded down, so that a near miss never reads as 1%."""
     millionths = math.floor(claim.improvement * 100 * 10**6)
     return f"{'-' * (millionths < 0)}{abs(millionths) // 10**6}.{abs(millionths) % 10**6:06}"

@@ -23,11 +23,10 @@ from generator.hutter.evidence import (
 from generator.hutter.lint import read_manifest, submitted_files
 from generator.hutter.manifest import MANIFEST_FILE
 from generator.hutter.report import env_text, final_env, final_report
-from generator.hutter.rules import Rules, StageName
+from generator.hutter.rules import TIMED_STAGES, Rules, StageName
 from generator.hutter.verdict import geekbench_score, rebuilt_is_identical, time_limit, verdict_of
 from generator.sandbox.findings import failed_checks
 
-TIMED_STAGES = (StageName.SUBMITTED_DECOMPRESSION, StageName.COMPRESSION, StageName.GENERATED_DECOMPRESSION)
 _SUM = re.compile(r"([0-9a-f]{64})  (.+)")
 
 
@@ -147,7 +146,8 @@ def _host_problems(folder: Path, evidence: Evidence) -> Iterator[str]:
 
 
 def _run_problems(name: StageName, stage: Stage, evidence: Evidence) -> Iterator[str]:
-    if not stage.run.usage.succeeded if stage.run else name in TIMED_STAGES:
+    ended_well = stage.run.usage.succeeded if stage.run else name not in TIMED_STAGES
+    if not ended_well:
         yield "its program did not end well"
     if stage.run is None or name not in TIMED_STAGES:
         return

@@ -1,6 +1,6 @@
 """Decides whether this host confines a container well enough to run a stranger's code.
 
-`gather` asks the daemon and a real container; `assess` only judges what they said.
+`gather` asks the daemon and a real container; `findings.assess` only judges what they said.
 """
 
 import io
@@ -28,8 +28,6 @@ from generator.sandbox.findings import (
 )
 from generator.sandbox.jobs import Job, Limits
 from generator.sandbox.run import Sandbox
-
-__all__ = ["Facts", "Findings", "assess", "gather", "preflight"]
 
 _PROBE_USER = 65534
 _PROBE_LIMITS = Limits(

@@ -12,10 +12,9 @@ from generator.hutter.evidence import Evidence, Stage
 from generator.hutter.figures import duration_text, rough_size, size_with_unit
 from generator.hutter.manifest import MANIFEST_FILE
 from generator.hutter.report import score_rows
-from generator.hutter.rules import Rules, StageName
+from generator.hutter.rules import TIMED_STAGES, Rules, StageName
 from generator.hutter.runs import build_limits, run_limits
 from generator.hutter.verdict import Score, geekbench_score, percent_text, time_limit
-from generator.hutter.verify import TIMED_STAGES
 from generator.publish import layout
 from generator.publish.hutter import paths
 from generator.publish.hutter.plots import memory_plot, time_plot
