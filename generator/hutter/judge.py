@@ -71,7 +71,7 @@ def judge(request: Request) -> tuple[Path, Verdict]:
     if platform.system() != "Linux" or platform.machine() != "x86_64":
         raise CouldNotCheck("Entries are judged on Linux, on an x86-64 processor.")
     plan, board = planning.plan_for(request, manifest, rules), StatusBoard()
-    folder = planning.folder_to_resume(request, plan) if request.resume else None
+    folder = planning.folder_to_resume(request, plan, rules) if request.resume else None
     if not problems and (warning := planning.space_warning(request, plan, rules)):
         board.say(warning)
     if not problems and (warning := planning.size_warning(plan, rules)):
@@ -134,9 +134,10 @@ class _Judging:
         self._host_security()
         client = connect()
         image = self._common_image()
-        if reasons := rehearsal_reasons(read_evidence(self._folder)):
+        evidence = read_evidence(self._folder)
+        if reasons := rehearsal_reasons(evidence):
             self._board.say(f"This is a rehearsal: {'; '.join(reasons)}.")
-        sandbox, evidence = Sandbox(client, self._work, self._name), read_evidence(self._folder)
+        sandbox = Sandbox(client, self._work, self._name)
         sandbox.clear_leftovers(Job(image, [], runs.build_limits(evidence), evidence.rules.container.uid))
         remove_images(client, self._name)  # those of a run that was killed
         images = Images(image, image, {})

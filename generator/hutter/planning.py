@@ -24,7 +24,7 @@ from generator.hutter.evidence import (
 from generator.hutter.figures import rough_size
 from generator.hutter.lint import file_problem, lfs_advice, submitted_files
 from generator.hutter.manifest import MANIFEST_FILE, Manifest
-from generator.hutter.rules import Rules, load_rules
+from generator.hutter.rules import Rules
 from generator.parallel import cores
 from generator.stored import write_stored
 
@@ -65,15 +65,18 @@ def plan_for(request: Request, manifest: Manifest, rules: Rules) -> Plan:
     return Plan(
         tool_version=__version__,
         started=datetime.datetime.now(datetime.UTC).replace(microsecond=0),
-        entry=re.sub(r"[^\w.-]+", "_", request.entry.resolve().name)
-        .encode()[:120]
-        .decode(errors="ignore")[:60]
-        or "entry",
+        entry=_entry_name(request.entry),
         processor=_processor(),
         settings=request.settings,
         corpus=_corpus(request, rules),
         entry_files={path.name: FileFact.of(path) for path in paths if not file_problem(path)},
     )
+
+
+def _entry_name(entry: Path) -> str:
+    """It ends the result folder's name, so it is short in characters and in bytes."""
+    plain = re.sub(r"[^\w.-]+", "_", entry.resolve().name)
+    return plain.encode()[:120].decode(errors="ignore")[:60] or "entry"
 
 
 def _processor() -> str:
@@ -151,7 +154,7 @@ def new_folder(request: Request, plan: Plan) -> Path:
     return folder
 
 
-def folder_to_resume(request: Request, plan: Plan) -> Path:
+def folder_to_resume(request: Request, plan: Plan, rules: Rules) -> Path:
     """The furthest of the unfinished runs that have the same entry, corpus, rules, limits and processor."""
     name = re.compile(rf"full-\d{{8}}T\d{{6}}Z-\d+-{re.escape(plan.entry)}")
     folders = (path.parent for path in sorted(request.results_root.glob(f"full-*/{PLAN_FILE}"), reverse=True))
@@ -162,10 +165,11 @@ def folder_to_resume(request: Request, plan: Plan) -> Path:
     unfinished.sort(key=lambda folder: -len(list(folder.glob(f"*/{STAGE_FILE}"))))
     if not unfinished:
         raise BadInput(f"{request.results_root}: has no unfinished run of `{plan.entry}` to resume")
-    for folder in unfinished:
-        if not _differences(folder, plan, load_rules(request.rules_file)):
+    if not (differences := _differences(unfinished[0], plan, rules)):
+        return unfinished[0]
+    for folder in unfinished[1:]:
+        if not _differences(folder, plan, rules):
             return folder
-    differences = _differences(unfinished[0], plan, load_rules(request.rules_file))
     raise BadInput("\n".join([f"{unfinished[0]}: cannot be resumed:", *(f"  {d}" for d in differences)]))
 
 

@@ -37,6 +37,7 @@ class Bench:
 
     @property
     def evidence(self) -> Evidence:
+        """Read afresh at each use: a stage in the other thread may have finished meanwhile."""
         return read_evidence(self.results)
 
     def kept(self, stage: StageName, role: str) -> Path:

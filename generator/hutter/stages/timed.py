@@ -47,7 +47,8 @@ def generated_decompression(bench: Bench) -> Stage:
 
 
 def _decompression(bench: Bench, stage: StageName, archive_from: StageName, program_from: StageName) -> Stage:
-    manifest, corpus = bench.evidence.manifest, bench.evidence.plan.corpus
+    evidence = bench.evidence
+    manifest, corpus = evidence.manifest, evidence.plan.corpus
     program, arguments, output = manifest.archive, None, manifest.decompressed_output
     inputs = {manifest.archive: bench.kept(archive_from, "archive")}
     if manifest.is_separate:
