@@ -7,8 +7,7 @@ from typing import Literal
 from generator.bank.records import Record
 from generator.contest.budgets.conduct import Conduct, Spending, Submission
 from generator.errors import BadInput
-from generator.files import write_atomically
-from generator.stored import read_stored
+from generator.stored import read_stored, write_stored
 
 EXPORT_FOLDER = "live"  # in the paper's folder
 SHEETS_FOLDER = "sheets"
@@ -36,11 +35,8 @@ class _Logs(Record):
 def write_conducts(folder: Path, commitment: str, conducts: Mapping[str, Conduct]) -> None:
     submissions = {name: conduct.submissions for name, conduct in conducts.items()}
     logs = {name: _Log(closed_at=conduct.closed_at, log=conduct.log) for name, conduct in conducts.items()}
-    for name, record in (
-        (SUBMISSIONS_FILE, _Submissions(commitment=commitment, candidates=submissions)),
-        (LOG_FILE, _Logs(commitment=commitment, candidates=logs)),
-    ):
-        write_atomically(folder / name, record.model_dump_json(indent=1).encode() + b"\n")
+    write_stored(folder / SUBMISSIONS_FILE, _Submissions(commitment=commitment, candidates=submissions))
+    write_stored(folder / LOG_FILE, _Logs(commitment=commitment, candidates=logs))
 
 
 def read_conducts(folder: Path, commitment: str) -> dict[str, Conduct] | None:

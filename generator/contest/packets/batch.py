@@ -5,17 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from generator.contest.packets.destination import real, replacing, require_usable
-from generator.contest.packets.formats import MANIFEST_FILE, Manifest
+from generator.contest.packets.formats import BATCH_FILE, MANIFEST_FILE, BatchManifest, Manifest
 from generator.contest.packets.identities import could_be_a_name
 from generator.contest.packets.masks import new_masks, read_masks, save_masks
 from generator.contest.packets.names import part_named
 from generator.contest.packets.notices import SUMMARY_FILE, summary
 from generator.contest.packets.prose import Report
-from generator.contest.packets.rails import ORGANISERS_PARTS
+from generator.contest.packets.rails import EVIDENCE_PACK, ORGANISERS_PARTS
 from generator.contest.packets.selection import entries_of, identities_in, part_of, select
-from generator.contest.packets.source import Entry
+from generator.contest.packets.source import Entry, require_utf8_name
 from generator.contest.packets.tells import Tells
-from generator.contest.packets.verify import BATCH_FILE, BatchManifest
 from generator.contest.packets.writing import Request, Writer
 from generator.errors import BadInput, VeritemError, combined
 from generator.files import sha256_of
@@ -74,8 +73,7 @@ def _entrants_among(top: Sequence[Entry], entrants: Path) -> list[str]:
         raise BadInput(f"{entrants}: has no entrant's folder; for one entrant, use `veritem packet build`")
     seen = set()
     for name in names:
-        if any("\ud800" <= character <= "\udfff" for character in name):
-            raise BadInput(f"{entrants / name}: its name is not UTF-8; rename it")
+        require_utf8_name(name, entrants / name)
         if (composed := unicodedata.normalize("NFC", name)) in seen:
             raise BadInput(f"{entrants / name}: another folder has this name in another Unicode form")
         seen.add(composed)
@@ -90,7 +88,7 @@ def _own_entries(folder: Path, shared: Sequence[Entry], report: Report) -> list[
     for entry in entries:
         part = part_of(entry)
         rival = next((other for other in shared if part_of(other) is part), None)
-        if part is None or rival is None or not part.rails or part.name == "evidence_pack":
+        if part is None or rival is None or not part.rails or part.name == EVIDENCE_PACK:
             own.append(entry)
         elif part.name in ORGANISERS_PARTS:
             report(f"left out: {entry}: every entrant gets {rival}")

@@ -1,4 +1,4 @@
-"""The stored formats of a packet, and the organiser's file of checks."""
+"""The stored formats of a packet and a batch, and the organiser's file of checks."""
 
 from typing import Annotated, Literal, Self
 
@@ -9,6 +9,7 @@ from generator.contest.packets.rails import Rail
 from generator.settings import Settings
 
 MANIFEST_FILE = "packet.json"
+BATCH_FILE = "batch.json"
 INDEX_FILE = "index.html"
 EVIDENCE_FILE = "evidence_pack/evidence.json"
 _Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,79}$", coerce_numbers_to_str=True)]
@@ -19,6 +20,14 @@ class Manifest(Record):
     rail: Rail
     files: dict[str, str]  # every other file's SHA-256, by its path, sorted
     absent: tuple[str, ...]  # the allowed parts that are missing
+
+
+class BatchManifest(Record):
+    """Without it, nobody would miss a whole packet."""
+
+    format_version: Literal[1] = 1
+    rail: Rail
+    files: dict[str, str]  # the SHA-256 of the summary, and of each packet's manifest
 
 
 class Check(Settings):

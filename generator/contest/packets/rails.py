@@ -14,7 +14,7 @@ class Part:
     name: str
     rails: frozenset[Rail]  # empty: never
     meaning: str
-    is_prose: bool = False  # written for the judge, so the open rail masks explicit tells in it
+    is_prose: bool = False  # written for the judge, so explicit tells in it are masked
 
 
 _BOTH, _OPEN, _NEVER = frozenset(Rail), frozenset({Rail.OPEN}), frozenset[Rail]()

@@ -51,7 +51,7 @@ def part_of(entry: Entry) -> Part | None:
 
 
 def identities_in(entries: Sequence[Entry], rail: Rail, report: Report) -> set[str]:
-    """Only the open rail's masking depends on them; on the sealed rail they serve for warnings."""
+    """An unreadable mapping stops only the open rail: the sealed one shows no prose of the entrant's."""
     names: set[str] = set()
     for entry in entries:
         if (part := part_of(entry)) and part.name == IDENTITY_MAPPING:

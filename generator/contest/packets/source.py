@@ -55,6 +55,11 @@ def child_of(folder: Entry, name: str) -> Entry:
     return Entry(folder.root, entry.steps, real, real.relative_to(root).parts)
 
 
+def require_utf8_name(name: str, place: Entry | Path) -> None:
+    if any("\ud800" <= character <= "\udfff" for character in name):
+        raise BadInput(f"{place}: its name is not UTF-8; rename it")
+
+
 def files_under(
     top: Entry, admits: Callable[[Entry], bool], report: Callable[[str], None]
 ) -> Iterator[Entry]:
@@ -66,8 +71,7 @@ def files_under(
         entry, above = waiting.pop()
         if not admits(entry):
             continue
-        if any("\ud800" <= character <= "\udfff" for character in entry.steps[-1]):
-            raise BadInput(f"{entry}: its name is not UTF-8; rename it")
+        require_utf8_name(entry.steps[-1], entry)
         if entry.real.is_file():
             if not os.access(entry.real, os.R_OK):
                 raise BadInput(f"{entry}: cannot be read: Permission denied")

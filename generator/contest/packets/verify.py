@@ -3,26 +3,14 @@
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Literal
 
-from generator.bank.records import Record
-from generator.contest.packets.formats import INDEX_FILE, MANIFEST_FILE, Manifest
+from generator.contest.packets.formats import BATCH_FILE, INDEX_FILE, MANIFEST_FILE, BatchManifest, Manifest
 from generator.contest.packets.names import clutter_along, part_named, parts_along
 from generator.contest.packets.notices import NOTICE_FILE
-from generator.contest.packets.rails import PARTS, Rail
+from generator.contest.packets.rails import EVIDENCE_PACK, PARTS, Rail
 from generator.errors import BadInput
 from generator.files import sha256_of
 from generator.stored import Model, parse_stored
-
-BATCH_FILE = "batch.json"
-
-
-class BatchManifest(Record):
-    """Without it, nobody would miss a whole packet."""
-
-    format_version: Literal[1] = 1
-    rail: Rail
-    files: dict[str, str]  # the SHA-256 of the summary, and of each packet's manifest
 
 
 def absent_parts(rail: Rail, files: Mapping[str, str]) -> tuple[str, ...]:
@@ -84,7 +72,7 @@ def _breaches(manifest: Manifest) -> Iterator[str]:
     for path in sorted(manifest.files.keys() - {INDEX_FILE, NOTICE_FILE}):
         steps = path.split("/")
         top = part_named(steps[0])
-        inner = [] if steps[:2] == ["evidence_pack", "checks"] else steps  # the organiser names the checks
+        inner = [] if steps[:2] == [EVIDENCE_PACK, "checks"] else steps  # the organiser names the checks
         forbidden = any(manifest.rail not in part.rails for part in parts_along([steps[0], *inner]))
         if top is None or forbidden or clutter_along(inner):
             yield f"{path}: the {manifest.rail} rail forbids it"

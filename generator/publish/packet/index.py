@@ -15,6 +15,7 @@ from generator.publish.brief import brief_as_html
 from generator.publish.packet.colouring import Lines, coloured
 from generator.publish.packet.reading import Excerpt, Reader, visible
 from generator.publish.templating import render
+from generator.publish.wording import counted
 
 # The organiser's own words. All other Markdown is shown as source.
 _RENDERED_PARTS = ("judge_instructions", "brief")
@@ -87,7 +88,7 @@ def _files(packet: Path, paths: Sequence[str]) -> dict[str, _File]:
         path: _File(
             name=visible(path).replace("\n", r"\n").replace("\t", r"\t"),
             anchor=f"file-{number}",
-            size="1 byte" if excerpt.size == 1 else f"{excerpt.size:,} bytes",
+            size=counted(excerpt.size, "byte"),
             excerpt=excerpt,
             prose=brief_as_html(excerpt.text) if _is_rendered(path) else None,
             lines=lines.get(path, ()),
