@@ -9,13 +9,14 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
 import psutil
 
 from generator.errors import CouldNotCheck
+from generator.live.locks import locked
 
 _FOR_ROOT = Path("/var/lib/veritem")
 _ADVICE = "Install PostgreSQL 13 or later (`sudo apt-get install postgresql`), or give --database URL."
@@ -133,11 +134,8 @@ class PrivateDatabase:
                 return process
         return None
 
-    @contextmanager
-    def _turn(self) -> Iterator[None]:
-        with (self._folder / "turn.lock").open("w") as turn:
-            fcntl.flock(turn, fcntl.LOCK_EX)
-            yield
+    def _turn(self) -> AbstractContextManager[None]:
+        return locked(self._folder / "turn.lock")
 
     def _own(self, folder: Path) -> Path:
         if self._owner:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from generator.errors import CouldNotCheck
 from generator.files import user_cache
+from generator.live.locks import locked
 from generator.sandbox.daemon import Client
 from generator.sandbox.images import debian_image, local_image
 from generator.sandbox.jobs import Job, Limits
@@ -35,8 +36,7 @@ def runner_image(client: Client, name: str | None = None) -> str:
         return found
     if name:
         raise CouldNotCheck(f"Docker has no image {name}; `docker load` it, or leave --image out.")
-    with (user_cache() / "runner.lock").open("w") as lock:  # workers that start together build one
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with locked(user_cache() / "runner.lock"):  # workers that start together build one
         print(f"Building {runner_name()}, which takes a few minutes, once.", file=sys.stderr)
         try:
             return debian_image(client, runner_name(), _PACKAGES, [Path(deno_program())])
@@ -50,8 +50,7 @@ def own_sandbox(client: Client, image: str) -> Iterator[tuple[Sandbox, Path]]:
     root = user_cache() / "workers"
     root.mkdir(exist_ok=True)
     folder = root / secrets.token_hex(8)
-    with (root / "turn.lock").open("w") as turn:
-        fcntl.flock(turn, fcntl.LOCK_EX)
+    with locked(root / "turn.lock"):
         for other in root.glob("*/alive"):
             with suppress(BlockingIOError, FileNotFoundError), other.open() as theirs:
                 fcntl.flock(theirs, fcntl.LOCK_EX | fcntl.LOCK_NB)
