@@ -12,10 +12,9 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from generator.contest.budgets.conduct import Act
 from generator.contest.paper import Paper
 from generator.live import answering, messages, queue, submitting
-from generator.live.database import Connection, Pool, row
+from generator.live.database import Connection, Pool
 from generator.live.guards import bearer_token
-from generator.live.links import token_hash
-from generator.live.overview import metrics_text, overview_of
+from generator.live.overview import metrics_text, overview_of, require_organiser
 from generator.live.refusals import Reason, Refusal
 from generator.live.round import NOT_LOADED, Round, stored_round
 from generator.live.seats import find_seat
@@ -60,9 +59,8 @@ class Backend:
         """For each new connection, since a database may have been made afresh with another paper."""
         if (round := await stored_round(connection)) is None:
             raise Refusal(Reason.UNAVAILABLE, NOT_LOADED, _RETRY_SECONDS)
-        if (
-            self._round is None or self._round.commitment != round.commitment
-        ):  # once, and before the opening, when everyone asks for these
+        if self._round is None or self._round.commitment != round.commitment:
+            # Made once and early, since everyone asks for these at the opening.
             self.paper_as_json = round.paper.model_dump_json().encode()
             self.paper_as_html = self._paper_html(round.paper).encode()
             self._round = round
@@ -140,13 +138,7 @@ def organiser_routes(backend: Backend) -> APIRouter:
     @routes.get("/api/overview")
     async def overview(token: Token) -> messages.Overview:
         async with backend.connection() as (connection, round):
-            if not await row(
-                connection, "SELECT true FROM contest WHERE organiser_token_hash = %s", [token_hash(token)]
-            ):
-                problem = (
-                    "This token is not the organiser's. `veritem live link --organiser` makes a new one."
-                )
-                raise Refusal(Reason.BAD_TOKEN, problem)
+            await require_organiser(connection, token)
             return await overview_of(connection, round)
 
     @routes.get("/metrics", response_class=Response)

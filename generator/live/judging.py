@@ -48,12 +48,10 @@ class Judge:
         self._texts = {text.language: text for text in question.programs[0].texts}
         programs = programs_of(opening.sources[question.subject])
         self._program = programs.spec.program
-        faulty = programs.named(opening.truths[opening.paper.questions.index(question)].findings[0].name)
+        place = opening.paper.questions.index(question)
+        faulty = programs.named(opening.truths[place].findings[0].name)
         runs = [(Interpreter(program), hashlib.sha256()) for program in (self._program, faulty)]
-        self._points, self._outcome_bytes = (
-            folder / f"points-{opening.paper.questions.index(question)}.txt",
-            0,
-        )
+        self._points, self._outcome_bytes = folder / f"points-{place}.txt", 0
         with self._points.open("w") as points:
             for point in points_of(programs.spec.domain):
                 points.write(point_line(point))

@@ -79,7 +79,7 @@ async def raise_extra_times(connection: Connection, extra_times: Mapping[str, ti
 async def replace_token(connection: Connection, name: str) -> str:
     token = new_token()
     changed = await connection.execute(
-        "UPDATE candidate SET token_hash = %s WHERE name = %s", [token_hash(token), printable(tidy(name))]
+        "UPDATE candidate SET token_hash = %s WHERE name = %s", [token_hash(token), _as_enrolled(name)]
     )
     if not changed.rowcount:
         raise _nobody(name)
@@ -123,7 +123,7 @@ async def extend(connection: Connection, more: timedelta, name: str | None) -> N
         return
     changed = await connection.execute(
         "UPDATE candidate SET extra_time = extra_time + %s WHERE name = %s",
-        [more // MICROSECOND, printable(tidy(name))],
+        [more // MICROSECOND, _as_enrolled(name)],
     )
     if not changed.rowcount:
         raise _nobody(name)
@@ -135,7 +135,7 @@ async def close_of(connection: Connection, name: str) -> datetime | None:
         connection,
         """SELECT opens_at + (length + extra_time) * interval '1 microsecond' AS close
            FROM candidate, contest WHERE name = %s""",
-        [printable(tidy(name))],
+        [_as_enrolled(name)],
     )
     return found["close"] if found else None
 
@@ -143,9 +143,8 @@ async def close_of(connection: Connection, name: str) -> datetime | None:
 async def close_now(connection: Connection) -> None:
     """For everyone, those with extra time too."""
     async with connection.transaction():
-        await connection.execute(
-            "LOCK TABLE contest IN ACCESS EXCLUSIVE MODE"
-        )  # waits for requests under way
+        # This waits for the requests that are under way.
+        await connection.execute("LOCK TABLE contest IN ACCESS EXCLUSIVE MODE")
         found = await row(
             connection,
             """SELECT clock_timestamp() - opens_at AS elapsed, length, coalesce(max(last_spent_at), 0) AS last_spent_at
@@ -157,6 +156,11 @@ async def close_now(connection: Connection) -> None:
         length = min(now, found["length"])
         await connection.execute("UPDATE contest SET length = %s", [length])
         await connection.execute("UPDATE candidate SET extra_time = least(extra_time, %s)", [now - length])
+
+
+def _as_enrolled(typed: str) -> str:
+    """A name from the command line may hold what PostgreSQL's text cannot."""
+    return printable(tidy(typed))
 
 
 def _nobody(name: str) -> BadInput:

@@ -8,9 +8,11 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from generator.contest.budgets.conduct import Verdict
-from generator.live.database import Connection, row, rows
+from generator.live.database import Connection, Row, row, rows
+from generator.live.links import token_hash
 from generator.live.messages import Overview, Stage
 from generator.live.queue import DEAD_AFTER_SECONDS
+from generator.live.refusals import Reason, Refusal
 from generator.live.round import Round
 
 _QUERY: Final = """
@@ -36,21 +38,24 @@ FROM slot JOIN procrastinate_workers USING (id)
 WHERE last_heartbeat > now() - %s * interval '1 second' GROUP BY worker ORDER BY worker"""
 
 
+async def require_organiser(connection: Connection, token: str) -> None:
+    if not await row(
+        connection, "SELECT true FROM contest WHERE organiser_token_hash = %s", [token_hash(token)]
+    ):
+        problem = "This token is not the organiser's. `veritem live link --organiser` makes a new one."
+        raise Refusal(Reason.BAD_TOKEN, problem)
+
+
 async def overview_of(connection: Connection, round: Round) -> Overview:
     found = await row(connection, _QUERY)
     assert found is not None, "a round was read from it"
-    waiting = found["opens_at"] is None or found["now"] < found["opens_at"]
     judging = min(found["judging"], found["waiting"])  # a job outlasts its verdict by a moment
     return Overview.model_validate(
         found
         | {
             "title": round.paper.title,
             "commitment": round.commitment,
-            "stage": Stage.WAITING
-            if waiting
-            else Stage.OPEN
-            if found["now"] < found["last_close_at"]
-            else Stage.CLOSED,
+            "stage": _stage(found),
             "questions": len(round.paper.questions),
             "judging": judging,
             "queued": found["waiting"] - judging,
@@ -58,6 +63,12 @@ async def overview_of(connection: Connection, round: Round) -> Overview:
             "workers": await rows(connection, _WORKERS, [DEAD_AFTER_SECONDS]),
         }
     )
+
+
+def _stage(found: Row) -> Stage:
+    if found["opens_at"] is None or found["now"] < found["opens_at"]:
+        return Stage.WAITING
+    return Stage.OPEN if found["now"] < found["last_close_at"] else Stage.CLOSED
 
 
 def metrics_text(overview: Overview) -> bytes:
