@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from emitters import ir
 
-_LONGEST_ARRAY = 1024
+_LONGEST_ARRAY = 1024  # IMP's LONGEST_ARRAY, which lies in a layer above this one
 
 
 class Interval(NamedTuple):
