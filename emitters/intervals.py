@@ -4,8 +4,6 @@ from typing import NamedTuple
 
 from emitters import ir
 
-_LONGEST_ARRAY = 1024  # IMP's LONGEST_ARRAY, which lies in a layer above this one
-
 
 class Interval(NamedTuple):
     low: int
@@ -52,5 +50,5 @@ def exact_result(operation: str, operands: list[Interval], width: int) -> Interv
         case "abs", [a]:
             return Interval(0, a.magnitude)
         case "len", _:
-            return Interval(0, min(_LONGEST_ARRAY, whole.high))
+            return Interval(0, min(ir.LONGEST_ARRAY, whole.high))
     return whole

@@ -29,6 +29,7 @@ BUILTINS = {
     "concat": ((Type.ARRAY, Type.ARRAY), Type.ARRAY),
     "repeat": ((Type.INT, Type.INT), Type.ARRAY),
 }
+LONGEST_ARRAY = 1024
 
 
 def int_range(width: int) -> tuple[int, int]:

@@ -55,16 +55,22 @@ def decode(data: bytes, name: str) -> str:
     raise BadInput(f"{name}: is not text in an encoding that can be recognised; save it as UTF-8")
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
     """Readers see the old file or the new one, never a part."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
         draft = Path(folder, path.name)
+        draft.touch(mode)
         with draft.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+
+
+def write_private(path: Path, data: bytes) -> None:
+    """At no moment readable by others, in whatever folder."""
+    write_atomically(path, data, 0o600)
 
 
 def user_cache() -> Path:

@@ -2,14 +2,23 @@
 
 import json
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from generator.errors import BadInput
 from generator.files import decode, write_atomically
 
 Model = TypeVar("Model", bound=BaseModel)
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+def later_field() -> Any:  # noqa: ANN401
+    """None by default, and then left out: a record without it keeps the bytes that were released."""
+    return Field(default=None, exclude_if=lambda value: value is None)
 
 
 def read_stored(path: Path, model: type[Model]) -> Model | None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from typing import Any
 
 from emitters import ir
 from generator import __version__
@@ -10,7 +11,7 @@ from generator.bank.checking import THE_ORIGINAL, Checked, name_of
 from generator.bank.report import report
 from generator.bank.selection import Selection
 from generator.imp.interpreter import Interpreter
-from generator.imp.spec import SPEC_FILE
+from generator.imp.spec import SPEC_FILE, Spec
 from generator.imp.values import Arguments, as_imp, call_as_imp
 from generator.targets.agreement import Agreement
 
@@ -19,7 +20,7 @@ def item_record(checked: Checked, selection: Selection) -> records.ItemRecord:
     """The name, title and brief are left empty: no check depends on them."""
     decision, agreement = checked.decision, checked.agreement
     assert agreement is not None
-    spec, width = decision.spec, decision.spec.program.width
+    spec = decision.spec
     rows = report(decision, selection, checked.published, checked.stability.unstable)["mutants"]
     return records.ItemRecord(
         tool_version=__version__,
@@ -29,19 +30,8 @@ def item_record(checked: Checked, selection: Selection) -> records.ItemRecord:
         spec=spec.source.text,
         spec_sha256=hashlib.sha256(spec.source.text.encode()).hexdigest(),
         settings=_settings_text(selection),
-        width=width,
-        entry=spec.program.entry_name,
-        parameters=tuple(
-            records.ParameterRecord(name=p.name, type=p.type.value, members=members.text(width))
-            for p, members in zip(spec.domain.parameters, spec.domain.sets, strict=True)
-        ),
-        domain=records.DomainRecord(text=spec.domain.text(), points=decision.points),
-        tests=tuple(
-            records.PublicTest(
-                call=call_as_imp(spec.program.entry_name, t.arguments), expected=as_imp(t.expected)
-            )
-            for t in spec.tests
-        ),
+        **printed_fields(spec, decision.points),
+        tests=printed_tests(spec),
         original=listings(agreement, THE_ORIGINAL),
         distinct=decision.distinct,
         mutants=tuple(records.MutantRecord.model_validate({"stable": None, **row}) for row in rows),
@@ -101,4 +91,27 @@ def language_checks(agreement: Agreement) -> tuple[records.LanguageCheck, ...]:
             points=agreement.points,
         )
         for run in agreement.languages
+    )
+
+
+def printed_fields(spec: Spec, points: int) -> dict[str, Any]:
+    """Those that an `ItemRecord` and a `Subject` share."""
+    width = spec.program.width
+    return {
+        "width": width,
+        "entry": spec.program.entry_name,
+        "parameters": tuple(
+            records.ParameterRecord(name=p.name, type=p.type.value, members=members.text(width))
+            for p, members in zip(spec.domain.parameters, spec.domain.sets, strict=True)
+        ),
+        "domain": records.DomainRecord(text=spec.domain.text(), points=points),
+    }
+
+
+def printed_tests(spec: Spec) -> tuple[records.PublicTest, ...]:
+    return tuple(
+        records.PublicTest(
+            call=call_as_imp(spec.program.entry_name, test.arguments), expected=as_imp(test.expected)
+        )
+        for test in spec.tests
     )

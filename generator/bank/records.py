@@ -4,22 +4,12 @@ Pages and the audit JSON are made from these alone. `ItemRecord` is the stored a
 it that an older reader would misread needs a new `format_version` and a migration.
 """
 
-from typing import Any, Literal
-
-from pydantic import BaseModel, ConfigDict, Field
+from typing import Literal
 
 from generator.decide.bands import Band
 from generator.decide.proof.results import Lesson, Reason, Status
 from generator.imp.values import Arguments
-
-
-class Record(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-
-def later_field() -> Any:  # noqa: ANN401
-    """None by default, and then left out: a record without it keeps the bytes that were released."""
-    return Field(default=None, exclude_if=lambda value: value is None)
+from generator.stored import Record, later_field
 
 
 class Listing(Record):
@@ -35,6 +25,11 @@ class Listing(Record):
     @property
     def text(self) -> str:
         return self.code + self.helpers
+
+    @property
+    def header_lines(self) -> int:
+        """How many lines at the top of `code` are not the item's."""
+        return next(number for number, covered in enumerate(self.spec_lines) if covered)
 
 
 class MutantRecord(Record):

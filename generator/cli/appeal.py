@@ -3,9 +3,10 @@ from collections.abc import Sequence
 
 import click
 
-from generator.contest.appeal.sites import open_site, printable
+from generator.contest.appeal.sites import open_site
 from generator.errors import BadInput, CheckFailed, CouldNotCheck
 from generator.publish.appeal.hearing import hear
+from generator.text import short_line
 
 _MOST_LISTED = 40
 
@@ -28,7 +29,7 @@ def command(site: str, question: str | None, commitment: str | None) -> None:
     if heard.commitment:
         click.echo(f"Commitment: {heard.commitment}")
     for line in report.found:
-        click.echo(printable(line))
+        click.echo(short_line(line))
     if report.uncompared:
         click.echo(_listed("Could not be compared:", report.uncompared), err=True)
     if report.faults:
@@ -51,6 +52,6 @@ def command(site: str, question: str | None, commitment: str | None) -> None:
 
 
 def _listed(heading: str, problems: Sequence[str]) -> str:
-    lines = [printable(problem) for problem in dict.fromkeys(problems)]
+    lines = [short_line(problem) for problem in dict.fromkeys(problems)]
     more = [f"and {len(lines) - _MOST_LISTED:,} more"] if len(lines) > _MOST_LISTED else []
     return "\n  ".join([heading, *lines[:_MOST_LISTED], *more])

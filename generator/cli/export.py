@@ -11,12 +11,12 @@ from generator.contest.errata import read_errata
 from generator.contest.seal import read_seal
 from generator.contest.settings import Phase, read_project
 from generator.errors import BadInput
-from generator.files import write_atomically
+from generator.files import write_atomically, write_private
 from generator.project import find_project
 from generator.publish.moodle.document import document, require_replaceable
 from generator.publish.moodle.paper import LOSSES, paper_questions
 from generator.publish.moodle.practice import practice_questions
-from generator.publish.private import require_unpublished, write_for_owner
+from generator.publish.private import require_unpublished
 from generator.publish.wording import counted
 
 
@@ -68,7 +68,7 @@ def command(_format: str, which: str | None, languages: tuple[str, ...], out: Pa
         )
     if not questions:
         raise BadInput("Every question is void." if private else "No practice item has a question.")
-    (write_for_owner if private else write_atomically)(path, document(questions, private))
+    (write_private if private else write_atomically)(path, document(questions, private))
     source = f"the paper `{project.paper.name}`" if private else "the practice items"
     for note in (f"Wrote {counted(len(questions), 'question')} of {source} to {path}.", *notes):
         click.echo(note, err=True)

@@ -16,9 +16,9 @@ from generator.contest.packets.rails import Rail
 from generator.contest.packets.unmask import table, unmask
 from generator.contest.packets.verify import problems_in
 from generator.contest.packets.writing import Request
-from generator.contest.rows import printable
 from generator.errors import BadInput, CheckFailed
 from generator.settings import read_settings
+from generator.text import printable
 
 _PATH = click.Path(path_type=Path)
 _mapping_option = click.option(

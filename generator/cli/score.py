@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from generator.contest.contest import has_secret, open_contest
-from generator.contest.entries import PREVIOUS_FILE, replace_entries, stored_pseudonyms, write_private
+from generator.contest.entries import PREVIOUS_FILE, replace_entries, stored_pseudonyms
 from generator.contest.errata import read_errata
 from generator.contest.live_sheets import collect_live
 from generator.contest.pseudonyms import pseudonyms_of
@@ -16,6 +16,7 @@ from generator.contest.settings import read_project
 from generator.contest.sheets import collect, listed
 from generator.contest.standings import results_of
 from generator.errors import BadInput
+from generator.files import write_private
 from generator.project import find_project
 
 

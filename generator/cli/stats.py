@@ -15,8 +15,8 @@ from generator.contest.seal import read_seal
 from generator.contest.settings import Project, read_project
 from generator.contest.sheets import KEY_CANDIDATE
 from generator.errors import BadInput
+from generator.files import write_private
 from generator.project import find_project
-from generator.publish.private import write_for_owner
 from generator.publish.stats.page import page_name, stats_page
 from generator.publish.stats.text import report_text
 
@@ -54,7 +54,7 @@ def command(as_json: bool, simulate: int | None, seed: int | None) -> None:
         scored, left_out = _scored_sheets(project, contest)
         report = report_of(opening, contest.commitment, scored, void, left_out)
     page = project.paper_folder / page_name(report)
-    write_for_owner(page, stats_page(report, opening.paper.title).encode())
+    write_private(page, stats_page(report, opening.paper.title).encode())
     click.echo(report.model_dump_json() if as_json else report_text(report))
     for warning in (*contest.warnings, *([] if contest.sealed else [contest.unsealed_warning])):
         click.echo(warning, err=True)

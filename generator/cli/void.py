@@ -1,13 +1,14 @@
 import click
 
 from generator.contest.contest import open_contest
-from generator.contest.entries import read_entries, stored_pseudonyms, write_private
+from generator.contest.entries import read_entries, stored_pseudonyms
 from generator.contest.errata import read_errata, void_question
 from generator.contest.score_tables import SCORES_FILE, scores_csv
 from generator.contest.seal import read_seal, revealed_entry
 from generator.contest.settings import read_project
 from generator.contest.standings import results_of
 from generator.errors import BadInput
+from generator.files import write_private
 from generator.project import find_project
 
 

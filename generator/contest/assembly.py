@@ -8,7 +8,7 @@ from generator import __version__
 from generator.bank.cache import Cache
 from generator.bank.checking import THE_ORIGINAL, cross_check
 from generator.bank.recording import evidence, listings
-from generator.bank.records import Listing, PublicTest, Record
+from generator.bank.records import Listing, PublicTest
 from generator.contest.budgets.difference import most_tokens
 from generator.contest.budgets.rules import LiveRules
 from generator.contest.chance import Chance, derive
@@ -32,6 +32,7 @@ from generator.imp.interpreter import Interpreter
 from generator.imp.values import as_imp, call_as_imp
 from generator.parallel import in_parallel
 from generator.stopwatch import Stopwatch
+from generator.stored import Record
 
 _TAG_LETTERS = (
     "BCDFGHJKLMNPQRSTVWXZ"  # no vowel, so no word, and nothing that a spreadsheet takes for a month
@@ -145,14 +146,7 @@ def _subject(part: _Part) -> Subject:
 
 
 def _program(shown: Sequence[Listing], label: str = "") -> Program:
-    texts = (
-        Text(
-            **listing.model_dump(exclude={"spec_lines"}),
-            header_lines=next(number for number, covered in enumerate(listing.spec_lines) if covered),
-        )
-        for listing in shown
-    )
-    return Program(label=label, texts=tuple(texts))
+    return Program(label=label, texts=tuple(map(Text.of, shown)))
 
 
 def _question(name: str, subject: int, part: _Part, pick: Pick, live: LiveRules | None) -> Question:

@@ -6,7 +6,7 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-from generator.contest.rows import tidy
+from generator.text import tidy
 
 _DELIMITERS = ",;\t|"
 _LONGEST_TITLE = 100  # lines

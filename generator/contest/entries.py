@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
 from typing import Literal
 
-from generator.bank.records import Record
 from generator.contest.results import Entry
 from generator.contest.settings import Project
 from generator.errors import BadInput
-from generator.files import write_atomically
-from generator.stored import read_stored
+from generator.files import write_private
+from generator.stored import Record, read_stored
 
 ENTRIES_FILE = "entries.json"
 PREVIOUS_FILE = "entries.previous.json"
@@ -51,8 +49,3 @@ def replace_entries(project: Project, commitment: str, candidates: Mapping[str, 
     if path.exists() and (previous := path.read_bytes()) != data:
         write_private(path.with_name(PREVIOUS_FILE), previous)
     write_private(path, data)
-
-
-def write_private(path: Path, data: bytes) -> None:
-    write_atomically(path, data)
-    path.chmod(0o600)  # until now, the contest folder's own mode has kept others out

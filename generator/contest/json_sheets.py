@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from generator.contest.answers import answer_text
 from generator.contest.paper import Paper
 from generator.contest.results import Answer
-from generator.contest.rows import Row, Sheet, tidy
+from generator.contest.rows import Row, Sheet
+from generator.text import tidy
 
 _FORMAT_VERSION = 1
 

@@ -6,9 +6,10 @@ The commitment is the SHA-256 of the stored `opening.json`, byte for byte, so `s
 import hashlib
 from typing import Literal
 
-from generator.bank.records import Evidence, Record
+from generator.bank.records import Evidence
 from generator.contest.paper import Paper
 from generator.imp.values import Arguments
+from generator.stored import Record
 
 
 class ItemSource(Record):

@@ -8,9 +8,9 @@ from generator.contest.budgets.conduct import Conduct
 from generator.contest.budgets.exported import EXPORT_FOLDER, SHEETS_FOLDER, read_conducts
 from generator.contest.live_answers import without_lines
 from generator.contest.paper import Kind, Paper
-from generator.contest.rows import printable, tidy
 from generator.contest.sheets import KEY_CANDIDATE, Collected, collect, listed
 from generator.errors import BadInput
+from generator.text import printable, tidy
 
 _LACKS = "no points for a line or a repair"
 

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from generator.bank.records import Record
 from generator.contest.paper import Kind, Paper, Question, ScoringRules
 from generator.contest.results import Erratum
+from generator.stored import Record
 
 
 class Notice(Record):

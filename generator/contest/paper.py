@@ -4,8 +4,9 @@ import re
 from enum import StrEnum
 from typing import Literal
 
-from generator.bank.records import DomainRecord, ParameterRecord, PublicTest, Record, later_field
+from generator.bank.records import DomainRecord, Listing, ParameterRecord, PublicTest
 from generator.contest.budgets.rules import LiveRules
+from generator.stored import Record, later_field
 
 
 class Kind(StrEnum):
@@ -31,6 +32,10 @@ class Text(Record):
     code: str  # line numbers in answers count from its first line
     helpers: str
     header_lines: int  # how many lines at the top of `code` are not the item's
+
+    @staticmethod
+    def of(listing: Listing) -> "Text":
+        return Text(**listing.model_dump(exclude={"spec_lines"}), header_lines=listing.header_lines)
 
 
 class Program(Record):
@@ -58,9 +63,8 @@ class Question(Record):
     programs: tuple[Program, ...]  # none for `predict`, four for `rank`, and otherwise one
     call: str | None = None  # `predict` only, as IMP
     outcome: str | None = None
-    most_tokens: dict[str, int] | None = (
-        later_field()
-    )  # `debug` in a live round: a repair's limit, by language
+    # `debug` in a live round: a repair's limit, by language
+    most_tokens: dict[str, int] | None = later_field()
 
 
 class ScoringRules(Record):

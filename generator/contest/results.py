@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from generator.bank.records import Record, later_field
 from generator.contest.budgets.conduct import Conduct
 from generator.contest.paper import Kind
 from generator.imp.values import Arguments
+from generator.stored import Record, later_field
 
 
 class Answer(Record):
@@ -17,9 +17,8 @@ class Answer(Record):
     point: Arguments | None = None  # `debug`; this or the line may be left out
     language: str | None = None
     line: int | None = None
-    repaired: bool | None = (
-        later_field()
-    )  # live `debug`: whether a submission passed; None if none was judged
+    # live `debug`: whether a submission passed; None if none was judged
+    repaired: bool | None = later_field()
 
 
 class Entry(Record):

@@ -1,9 +1,8 @@
 """A sheet as rows of text, whichever format it came in, and what can be wrong with one."""
 
-import unicodedata
 from dataclasses import dataclass
 
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
+from generator.text import printable
 
 
 @dataclass(frozen=True)
@@ -35,15 +34,3 @@ class Problem:
 
 def place(file: str, row: int | None) -> str:
     return file if row is None else f"{file}: row {row}"
-
-
-def printable(text: str) -> str:
-    """A sheet's text must not steer the organiser's terminal."""
-    return "".join(c if c.isprintable() or c in "\u200c\u200d" else "\ufffd" for c in " ".join(text.split()))
-
-
-def tidy(text: str) -> str:
-    """Without the differences that nobody can see."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
-    return " ".join(text.split())

@@ -7,13 +7,12 @@ from typing import Literal
 
 from generator.bank.brief import Brief
 from generator.bank.item import Item
-from generator.bank.records import Record
 from generator.contest.budgets.rules import LiveRules
 from generator.contest.chance import derive
 from generator.contest.key import Opening
 from generator.contest.settings import PaperSettings, Project
 from generator.errors import BadInput, CheckFailed
-from generator.stored import read_stored, write_stored
+from generator.stored import Record, read_stored, write_stored
 
 SEAL_FILE = "seal.json"
 _LEDGER_FILE = "revealed.json"

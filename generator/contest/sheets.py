@@ -11,8 +11,9 @@ from generator.contest.answers import read_answer
 from generator.contest.budgets.conduct import Conduct
 from generator.contest.paper import WITH_CONFIDENCE, Paper
 from generator.contest.results import Answer
-from generator.contest.rows import Problem, Row, place, printable
+from generator.contest.rows import Problem, Row, place
 from generator.contest.sheet_files import parse_sheet, sheet_bytes, sheet_files
+from generator.text import printable
 
 KEY_CANDIDATE = "key"  # the name on the sheet that `veritem key` prints
 _LONGEST_NAME = 200

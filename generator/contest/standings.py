@@ -32,7 +32,7 @@ def results_of(
             kind = marker.question.kind
             column = column_of(kind, marker.truth.yes, [row[index] for row in marks])
             columns.setdefault(kind, []).append(column)
-    worth = _worth({kind: opening.paper.rules.weights[kind] for kind in Kind if kind in columns})
+    worth = worth_of({kind: opening.paper.rules.weights[kind] for kind in Kind if kind in columns})
     measures = {kind: measures_of(kind, columns[kind]) for kind in worth}
     points = [{kind: worth[kind] * measures[kind].share(n) for kind in worth} for n in range(len(entries))]
     totals = [_rounded(sum(parts.values(), Fraction())) for parts in points]
@@ -57,7 +57,7 @@ def results_of(
     return Results(commitment=commitment, errata=tuple(errata), standings=tuple(standings))
 
 
-def _worth(weights: Mapping[Kind, int]) -> dict[Kind, Fraction]:
+def worth_of(weights: Mapping[Kind, int]) -> dict[Kind, Fraction]:
     """The points that a perfect sheet gets for each kind."""
     return {kind: Fraction(100 * weight, sum(weights.values())) for kind, weight in weights.items()}
 

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from generator.bank.records import Record
 from generator.errors import BadInput
 from generator.files import sha256_of
 from generator.hutter.lint import read_manifest
 from generator.hutter.manifest import Manifest
 from generator.hutter.rules import Rules, StageName, load_rules
 from generator.sandbox.jobs import Sample, Usage
-from generator.stored import read_stored
+from generator.stored import Record, read_stored
 
 PLAN_FILE = "run.json"
 RULES_FILE = "rules.yml"

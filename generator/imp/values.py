@@ -3,6 +3,8 @@
 import json
 from enum import Enum
 
+from emitters import ir
+
 Value = int | bool | tuple[int, ...]
 Arguments = tuple[Value, ...]
 
@@ -23,7 +25,7 @@ Outcome = Value | Trap
 Result = Outcome | Budget
 
 LOOP_BUDGET = 100_000
-LONGEST_ARRAY = 1024
+LONGEST_ARRAY = ir.LONGEST_ARRAY
 
 
 def longest_array(width: int) -> int:

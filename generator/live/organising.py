@@ -7,7 +7,6 @@ from psycopg.types.json import Jsonb
 
 from generator.contest.contest import Contest
 from generator.contest.results import Erratum
-from generator.contest.rows import printable, tidy
 from generator.errors import BadInput
 from generator.live.database import Connection, row, rows
 from generator.live.limits import MAX_CANDIDATES
@@ -15,6 +14,7 @@ from generator.live.links import new_token, token_hash
 from generator.live.round import NOT_LOADED, Round, stored_round
 from generator.live.seats import MICROSECOND
 from generator.live.times import shown_time
+from generator.text import printable, tidy
 
 _FURTHEST_OPENING = timedelta(days=366)
 

@@ -2,8 +2,8 @@
 
 from enum import Enum
 
-from generator.contest.rows import printable
 from generator.live.messages import Refused
+from generator.text import printable
 
 
 class Reason(Enum):

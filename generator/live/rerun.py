@@ -1,6 +1,5 @@
 """Judges a published repair again, for an appellant."""
 
-from generator.contest.appeal.sites import printable
 from generator.contest.appeal.specs import admitted_spec
 from generator.contest.budgets.conduct import Submission, Verdict
 from generator.contest.key import Opening
@@ -10,6 +9,7 @@ from generator.live.judging import Judge
 from generator.live.runner import own_sandbox, runner_image
 from generator.sandbox.daemon import connect
 from generator.sandbox.preflight import preflight
+from generator.text import short_line
 
 _OF_THE_MACHINE = {Verdict.CPU_LIMIT, Verdict.TIME_LIMIT, Verdict.MEMORY_LIMIT}
 
@@ -34,7 +34,7 @@ def rerun_submission(
         judge = Judge(opening, question, sandbox, folder, image)
         judge.prove_ready(submission.language)
         found = judge.judge(submission.language, submission.code).verdict
-    said = printable(
+    said = short_line(
         f"Submission {submission.number} to {question.id}, in {submission.language}: "
         f"published as `{submission.verdict}`, and here it is `{found}`."
     )

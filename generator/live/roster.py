@@ -9,11 +9,12 @@ from datetime import timedelta
 from pathlib import Path
 
 from generator.contest import csv_tables
-from generator.contest.rows import Problem, printable, tidy
+from generator.contest.rows import Problem
 from generator.contest.sheet_files import sheet_bytes, sheet_text
 from generator.contest.sheets import check_name
 from generator.errors import BadInput
 from generator.live.times import read_length
+from generator.text import printable, tidy
 
 LINK_COLUMN = "link"
 _WHOSE = "(?:candidate|student|participant|contestant|user)"

@@ -2,9 +2,9 @@
 
 from datetime import timedelta
 
-from generator.contest.rows import printable
 from generator.live.messages import Overview, Stage
 from generator.live.times import shown_length, shown_time
+from generator.text import printable
 
 
 def clock_text(seen: Overview) -> str:

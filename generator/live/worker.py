@@ -92,30 +92,25 @@ class _Worker:
         while not self.stop.is_set():
             try:
                 async with queue.slot(self.pool, self.name, self.weak_host) as slot:
-                    beating = asyncio.create_task(self._beat(slot))
+                    given_up = asyncio.Event()  # not a cancellation, which the pool can swallow
+                    beating = asyncio.create_task(_beat(slot, given_up))
                     try:
                         while not self.stop.is_set():
                             await self._next_job(slot)
                     finally:
-                        beating.cancel()
-                        await asyncio.wait([beating])
+                        given_up.set()
+                        await beating
             except queue.FAULTS as error:
                 _log.warning("The database failed; trying again: %s", error.__cause__ or error)
                 await self.pool.check()
-                await self._pause(1)
-
-    async def _beat(self, slot: queue.Slot) -> None:
-        while True:
-            with suppress(*queue.FAULTS):
-                await slot.beat()
-            await asyncio.sleep(queue.HEARTBEAT_SECONDS)
+                await _pause(self.stop, 1)
 
     async def _next_job(self, slot: queue.Slot) -> None:
         if (job := await slot.take()) is None:
-            return await self._pause(_LOOK_SECONDS)
+            return await _pause(self.stop, _LOOK_SECONDS)
         if pause := await self._attempt(*queue.submission_of(job)):
             await slot.put_back(job, pause)
-            return await self._pause(pause)  # a broken worker must leave the queue to sound ones
+            return await _pause(self.stop, pause)  # a broken worker must leave the queue to sound ones
         return await slot.finish(job)
 
     async def _attempt(self, candidate: int, number: int) -> float | None:
@@ -146,6 +141,14 @@ class _Worker:
             await verdicts.record(connection, candidate, number, judged)
         return None
 
-    async def _pause(self, seconds: float) -> None:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self.stop.wait(), seconds)
+
+async def _beat(slot: queue.Slot, given_up: asyncio.Event) -> None:
+    while not given_up.is_set():
+        with suppress(*queue.FAULTS):
+            await slot.beat()
+        await _pause(given_up, queue.HEARTBEAT_SECONDS)
+
+
+async def _pause(unless: asyncio.Event, seconds: float) -> None:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(unless.wait(), seconds)

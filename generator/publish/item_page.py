@@ -32,7 +32,7 @@ def item_page(item: ItemRecord) -> layout.HtmlPage:
 def _program(item: ItemRecord, listing: Listing) -> dict[str, object]:
     """The lint header is folded away with the helpers. Line numbers stay those of the file."""
     lines = highlight(listing.code, listing.language)
-    header = next(index for index, covered in enumerate(listing.spec_lines) if covered)
+    header = listing.header_lines
     return {
         "label": listing.label,
         "header": [line for line in lines[:header] if line],

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import StringConstraints
 
-from generator.bank.records import Record
 from generator.contest.settings import Phase
+from generator.stored import Record
 
 MANIFEST = "veritem.json"
 

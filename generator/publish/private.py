@@ -1,7 +1,6 @@
 """Files for the organiser alone: how they are marked, and where they may not be written."""
 
 import os
-import tempfile
 from pathlib import Path
 
 from generator.errors import BadInput
@@ -33,13 +32,3 @@ def _published_folders(project: Path) -> list[Path]:
         theme.get("custom_dir") if isinstance(theme, dict) else None,
     )
     return [(project / str(name)).resolve() for name in names if name]
-
-
-def write_for_owner(path: Path, data: bytes) -> None:
-    """Whole or not at all, and at no moment readable by others, in whatever folder."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
-        draft = Path(folder, path.name)
-        draft.touch(mode=0o600)
-        draft.write_bytes(data)
-        draft.replace(path)

@@ -9,8 +9,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from generator.bank.listings import listings_of
 from generator.contest.answers import perfect_answers
-from generator.contest.appeal.emitted import listings_of
 from generator.contest.budgets.conduct import Act, Conduct, Spending, Submission, Verdict
 from generator.contest.budgets.difference import measure
 from generator.contest.budgets.exported import write_conducts

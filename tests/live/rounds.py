@@ -17,7 +17,7 @@ import httpx
 import psycopg
 from psycopg.rows import dict_row
 
-from generator.contest.appeal.emitted import listings_of
+from generator.bank.listings import listings_of
 from generator.contest.budgets.difference import most_tokens
 from generator.contest.budgets.rules import LiveRules
 from generator.contest.paper import Kind

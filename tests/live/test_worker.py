@@ -3,7 +3,7 @@
 import asyncio
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pytest
 
@@ -37,12 +37,14 @@ def working(live, judge, slots=1):
         target=loop.run_until_complete,
         args=(worker.work(live.database, live.round, judge, slots, False, stop),),
     )
+    thread.daemon = True
     thread.start()
     try:
         yield
     finally:
         loop.call_soon_threadsafe(stop.set)
-        thread.join()
+        thread.join(60)
+        assert not thread.is_alive()
         loop.close()
 
 
@@ -83,6 +85,20 @@ def test_each_job_goes_to_one_of_many_slots(live):
     with working(live, judge, slots=3), working(live, judge, slots=3):
         drained(live)
     assert sorted(code[-2:] for _, _, code in calls) == [f"s{number}" for number in range(8)]
+
+
+def test_a_slot_ends_though_the_pool_would_swallow_a_cancellation(live, monkeypatch):
+    beats = []
+
+    async def beat(_):
+        beats.append(1)
+        with suppress(asyncio.CancelledError):
+            await asyncio.sleep(1)
+
+    monkeypatch.setattr(queue.Slot, "beat", beat)
+    with working(live, failing(0)[0]):
+        wait_for(lambda: beats)
+    assert live.sql("SELECT 1 FROM slot") == []
 
 
 def test_a_fault_of_ours_is_retried(live):

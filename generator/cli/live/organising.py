@@ -58,11 +58,11 @@ def roster(file: Path, url: str, column: str | None, database: str | None) -> No
 
     Keep what it prints: the database holds only the hashes of the links' tokens.
     """
-    from generator.contest.rows import printable
     from generator.contest.sheets import lookalike_warnings
     from generator.live import links, organising
     from generator.live.overview import overview_of
     from generator.live.roster import read_roster, with_links
+    from generator.text import printable
 
     address, found = links.public_address(url), read_roster(file, column)
 
@@ -154,10 +154,10 @@ def open_contest(at: str | None, after: str | None, database: str | None) -> Non
 @database_option
 def extend(length: tuple[str, ...], candidate: str | None, everyone: bool, database: str | None) -> None:
     """Add time, such as 15m, 1h30m or 90s. A bare number is minutes."""
-    from generator.contest.rows import printable
     from generator.live import organising, times
     from generator.live.overview import overview_of
     from generator.live.status import clock_text
+    from generator.text import printable
 
     if everyone == (candidate is not None):
         raise click.UsageError("Give --candidate NAME or --everyone, and not both.")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from statistics import NormalDist, correlation, fmean, variance
 
-from generator.bank.records import Record
+from generator.stored import Record
 
 FEWEST_CANDIDATES = 3  # two always correlate perfectly
 _LEVEL = 0.95

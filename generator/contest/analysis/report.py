@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from generator.bank.records import Record
 from generator.contest.analysis.estimates import Estimate
 from generator.contest.paper import Kind
+from generator.stored import Record
 
 
 class QuestionFigures(Record):

@@ -6,15 +6,15 @@ import yaml
 
 from generator.bank.checking import Checked
 from generator.bank.item_settings import ItemSettings
+from generator.bank.listings import listings_of
 from generator.bank.proofs import with_proofs
-from generator.bank.recording import evidence, stability_record
+from generator.bank.recording import evidence, printed_fields, printed_tests, stability_record
 from generator.bank.records import ItemRecord, MutantRecord, PublishedMutant
 from generator.bank.report import report as rows_of
 from generator.bank.selection import Selection
-from generator.contest.appeal.emitted import listings_of
 from generator.contest.appeal.proofs import checked_proofs
 from generator.contest.appeal.report import Report
-from generator.contest.appeal.specs import admitted_spec, printed_fields, printed_tests
+from generator.contest.appeal.specs import admitted_spec
 from generator.decide.bands import Band
 from generator.decide.decision import Decision, Verdict, decide
 from generator.decide.stability import check_stability

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from emitters import ir
-from generator.bank.recording import evidence
-from generator.bank.records import Listing
-from generator.contest.appeal.emitted import listings_of
+from generator.bank.listings import listings_of
+from generator.bank.recording import evidence, printed_fields, printed_tests
 from generator.contest.appeal.report import Report
-from generator.contest.appeal.specs import admitted_spec, printed_fields, printed_tests
+from generator.contest.appeal.specs import admitted_spec
 from generator.contest.assembly import faulty_lines, order_of
 from generator.contest.budgets.difference import most_tokens
 from generator.contest.budgets.rules import LiveRules
@@ -183,9 +182,4 @@ class _Check:
 
 
 def _as_shown(program: ir.Program, label: str) -> Program:
-    return Program(label=label, texts=tuple(map(_text, listings_of(program))))
-
-
-def _text(listing: Listing) -> Text:
-    header_lines = next(number for number, covered in enumerate(listing.spec_lines) if covered)
-    return Text(**listing.model_dump(exclude={"spec_lines"}), header_lines=header_lines)
+    return Program(label=label, texts=tuple(map(Text.of, listings_of(program))))

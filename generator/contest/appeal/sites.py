@@ -10,6 +10,7 @@ from urllib.parse import quote, urlsplit, urlunsplit
 
 from generator import __version__
 from generator.errors import BadInput, CouldNotCheck
+from generator.text import short_line
 
 MAX_FILE_BYTES = 256 << 20
 MAX_SITE_BYTES = 4 << 30
@@ -71,7 +72,7 @@ class _Address:
             raise CouldNotCheck(f"{address}: the server answers with status {error.code}") from None
         except (OSError, ValueError, http.client.HTTPException) as error:
             cause = error.reason if isinstance(error, urllib.error.URLError) else error
-            raise CouldNotCheck(f"{address}: cannot be reached: {printable(str(cause))}") from None
+            raise CouldNotCheck(f"{address}: cannot be reached: {short_line(str(cause))}") from None
 
     def _body(self, response: http.client.HTTPResponse, address: str) -> bytes:
         deadline, body = time.monotonic() + FILE_SECONDS, bytearray()
@@ -105,14 +106,9 @@ class _WithinTheHost(urllib.request.HTTPRedirectHandler):
         fp.close()  # urllib would read its body, of any size
         if new.netloc != old.netloc or new.scheme not in (old.scheme, "https"):
             raise CouldNotCheck(
-                f"{req.full_url}: leads to {printable(newurl)}; if the site has moved, give its new address"
+                f"{req.full_url}: leads to {short_line(newurl)}; if the site has moved, give its new address"
             )
         return super().redirect_request(req, fp, code, msg, headers, newurl)
-
-
-def printable(text: str) -> str:
-    """One short line that cannot steer a terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text[:400])
 
 
 def _too_large(name: str) -> CouldNotCheck:

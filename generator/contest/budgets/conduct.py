@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import Literal
 
-from generator.bank.records import Record
 from generator.contest.budgets.bucket import Bucket
 from generator.contest.budgets.rules import LiveRules
+from generator.stored import Record
 
 
 class Verdict(StrEnum):

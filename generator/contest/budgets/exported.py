@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
-from generator.bank.records import Record
 from generator.contest.budgets.conduct import Conduct, Spending, Submission
 from generator.errors import BadInput
-from generator.stored import read_stored, write_stored
+from generator.stored import Record, read_stored, write_stored
 
 EXPORT_FOLDER = "live"  # in the paper's folder
 SHEETS_FOLDER = "sheets"

@@ -12,14 +12,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from generator.bank.records import Record
 from generator.contest.packets.formats import EVIDENCE_FILE, Checks, EvidencePack
 from generator.contest.packets.prose import Report, masked_text
 from generator.contest.packets.rails import EVIDENCE_PACK
 from generator.contest.packets.store import Store
 from generator.contest.packets.tells import Tells
 from generator.errors import BadInput
-from generator.stored import read_stored, write_stored
+from generator.stored import Record, read_stored, write_stored
 
 if TYPE_CHECKING:
     from generator.contest.packets.checking import Host

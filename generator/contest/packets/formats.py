@@ -4,9 +4,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from generator.bank.records import Record
 from generator.contest.packets.rails import Rail
 from generator.settings import Settings
+from generator.stored import Record
 
 MANIFEST_FILE = "packet.json"
 BATCH_FILE = "batch.json"

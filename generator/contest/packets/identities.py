@@ -10,9 +10,9 @@ from pathlib import Path
 
 import yaml
 
-from generator.contest.rows import tidy
 from generator.errors import BadInput
 from generator.files import read_text
+from generator.text import tidy
 
 MAX_MAPPING_BYTES = 1_000_000
 _NAMING = frozenset(

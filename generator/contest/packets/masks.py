@@ -1,8 +1,6 @@
 """The mapping from mask to entrant, with the secret that keys the masks. It is kept outside every packet."""
 
-import os
 import secrets
-import tempfile
 import unicodedata
 from collections.abc import Iterable
 from itertools import count
@@ -11,11 +9,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from generator.bank.records import Record
 from generator.contest.chance import derive
 from generator.contest.packets.destination import real
 from generator.errors import BadInput
-from generator.stored import read_stored
+from generator.files import write_private
+from generator.stored import Record, read_stored
 
 MASK_PREFIX = "entry-"
 
@@ -57,12 +55,4 @@ def save_masks(path: Path, masks: Masks) -> None:
     if saved.secret != masks.secret:
         raise BadInput(f"{path}: another batch made it during this one; build again")
     merged = Masks(secret=masks.secret, entrants=dict(sorted((masks.entrants | saved.entrants).items())))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
-        draft = Path(folder, path.name)
-        draft.touch(mode=0o600)
-        with draft.open("wb") as file:
-            file.write(merged.model_dump_json(indent=1).encode() + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+    write_private(path, merged.model_dump_json(indent=1).encode() + b"\n")

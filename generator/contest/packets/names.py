@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from generator.contest.packets.rails import PARTS, Part
-from generator.contest.rows import tidy
+from generator.text import tidy
 
 _VERSION_CONTROL = re.compile(
     r"\.(git|hg|svn|jj|bzr|sl|pijul|fslckout|fossil-settings|gitmodules|mailmap|hgtags|hgsub|hgsubstate"

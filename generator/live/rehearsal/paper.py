@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from generator.bank.listings import listings_of
 from generator.bundled import bundled
-from generator.contest.appeal.emitted import listings_of
 from generator.contest.assembly import assemble
 from generator.contest.budgets.rules import LiveRules
 from generator.contest.contest import Contest, stocks_of

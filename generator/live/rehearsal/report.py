@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import Literal
 
-from generator.bank.records import Record
+from generator.stored import Record
 
 
 class Latency(Record):

@@ -8,13 +8,16 @@ from mkdocs.structure.files import File
 from pydantic import BaseModel
 
 from generator.contest.appeal.report import Report
-from generator.contest.appeal.sites import Site, printable
+from generator.contest.appeal.sites import Site
+from generator.contest.key import Opening, commitment_to
 from generator.errors import BadInput, CheckFailed, CouldNotCheck
 from generator.publish import layout
 from generator.publish.contest import paths
+from generator.publish.contest.paths import OPENING
 from generator.publish.links import Download, with_links
 from generator.publish.manifest import MANIFEST, Manifest, digest
 from generator.stored import parse_stored
+from generator.text import short_line
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -39,7 +42,7 @@ def read_manifest(site: Site) -> Manifest:
         return parse_stored(data, MANIFEST, Manifest)
     except BadInput as error:
         newer = str(error).startswith(f"{MANIFEST}: has format version")
-        raise (CouldNotCheck if newer else CheckFailed)(printable(str(error))) from None
+        raise (CouldNotCheck if newer else CheckFailed)(short_line(str(error))) from None
 
 
 class SiteFiles:
@@ -77,6 +80,13 @@ class SiteFiles:
         except BadInput as error:
             self._report.text_differs(str(error), self._manifest.tool_version)
             return None
+
+    def opening(self) -> Opening | None:
+        """As `record`, and it must open the manifest's commitment."""
+        opening, data = self.record(OPENING, Opening), self.read(OPENING)
+        if data is not None and (found := commitment_to(data)) != self._manifest.commitment:
+            self._report.faults.append(f"{OPENING}: does not open the commitment; its hash is {found}")
+        return opening
 
     def compare(self, expected: Mapping[str, layout.Content]) -> None:
         for source, content in expected.items():

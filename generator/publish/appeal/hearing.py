@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from generator import __version__
-from generator.bank.records import ItemRecord, Record
+from generator.bank.records import ItemRecord
 from generator.contest.appeal.conducts import breaches
 from generator.contest.appeal.items import decided_again, question_in_words
 from generator.contest.appeal.proofs import checked_proofs
 from generator.contest.appeal.questions import decide_question, require_whole
 from generator.contest.appeal.report import Report
 from generator.contest.appeal.scores import scored_again
-from generator.contest.appeal.sites import Site, printable
+from generator.contest.appeal.sites import Site
 from generator.contest.appeal.specs import admitted_spec
 from generator.contest.budgets.conduct import Conduct
 from generator.contest.key import ItemSource, Opening, commitment_to
@@ -34,6 +34,8 @@ from generator.publish.contest.pages import notice_pages, practice_pages, reveal
 from generator.publish.manifest import MANIFEST, Manifest
 from generator.publish.pages import item_index, pages_of_item
 from generator.publish.wording import counted
+from generator.stored import Record
+from generator.text import short_line
 
 _TOO_EARLY = {Phase.PRACTICE: (paths.PAPER, paths.NOTICE), Phase.SEALED: (paths.OPENING,), Phase.REVEALED: ()}
 
@@ -105,7 +107,7 @@ class _Hearing:
 
     def _unknown(self, problem: str) -> BadInput:
         return BadInput(
-            f"{printable(problem)}. Its items: {printable(', '.join(self.manifest.items)) or 'none'}"
+            f"{short_line(problem)}. Its items: {short_line(', '.join(self.manifest.items)) or 'none'}"
         )
 
     def _item(self, name: str, opening: Opening | None) -> ItemRecord | None:
@@ -182,18 +184,11 @@ class _Hearing:
             return None if typed is None else paper.find(typed).id
         except ValueError as error:
             if self.report.faults:
-                raise CheckFailed("\n".join(map(printable, self.report.faults))) from None
+                raise CheckFailed("\n".join(map(short_line, self.report.faults))) from None
             raise self._unknown(str(error)) from None
 
     def _opening(self) -> Opening | None:
-        opening = self.files.record(paths.OPENING, Opening)
-        if (data := self.files.read(paths.OPENING)) is not None and commitment_to(
-            data
-        ) != self.manifest.commitment:
-            self.report.faults.append(
-                f"{paths.OPENING}: does not open the commitment; its hash is {commitment_to(data)}"
-            )
-        if opening:
+        if opening := self.files.opening():
             with self._unusable(paths.OPENING, opening.tool_version):
                 require_whole(opening)
                 return opening

@@ -3,14 +3,15 @@
 from generator.contest.appeal.conducts import size_problems
 from generator.contest.appeal.questions import require_whole
 from generator.contest.appeal.report import Report
-from generator.contest.appeal.sites import Site, printable
+from generator.contest.appeal.sites import Site
 from generator.contest.budgets.conduct import Conduct, Submission
-from generator.contest.key import Opening, commitment_to
+from generator.contest.key import Opening
 from generator.contest.settings import Phase
 from generator.errors import BadInput, CheckFailed, CouldNotCheck, VeritemError
 from generator.publish.appeal.files import SiteFiles, read_manifest
 from generator.publish.contest import paths
 from generator.publish.wording import counted
+from generator.text import short_line
 
 
 def published_submission(site: Site, pseudonym: str, number: int) -> tuple[Opening, Submission]:
@@ -22,11 +23,7 @@ def published_submission(site: Site, pseudonym: str, number: int) -> tuple[Openi
     if manifest.phase is not Phase.REVEALED:
         raise BadInput(f"The site's phase is `{manifest.phase}`; submissions are published at the reveal.")
     files = SiteFiles(site, manifest, report)
-    opening = files.record(paths.OPENING, Opening)
-    if (data := files.read(paths.OPENING)) is not None and commitment_to(data) != manifest.commitment:
-        report.faults.append(
-            f"{paths.OPENING}: does not open the commitment; its hash is {commitment_to(data)}"
-        )
+    opening = files.opening()
     if opening is None or report.faults:
         raise _failure(report)
     try:
@@ -36,7 +33,7 @@ def published_submission(site: Site, pseudonym: str, number: int) -> tuple[Openi
     if opening.paper.rules.live is None:
         raise BadInput("The site's paper was not sat live, so it has no submissions.")
 
-    path, name = paths.conduct(pseudonym), printable(pseudonym)
+    path, name = paths.conduct(pseudonym), short_line(pseudonym)
     if not files.exists(path):
         raise BadInput(f"The site has no record of `{name}`; give a pseudonym as the leaderboard spells it.")
     conduct = files.record(path, Conduct)
@@ -55,5 +52,5 @@ def published_submission(site: Site, pseudonym: str, number: int) -> tuple[Openi
 
 
 def _failure(report: Report) -> VeritemError:
-    problems = dict.fromkeys(map(printable, report.faults or report.uncompared))
+    problems = dict.fromkeys(map(short_line, report.faults or report.uncompared))
     return (CheckFailed if report.faults else CouldNotCheck)("\n".join(problems))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from generator.contest.notice import Notice
 from generator.contest.paper import Kind, Paper
+from generator.contest.standings import worth_of
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ LIVE_WORDS = WORDS | {
 def worth(notice: Notice) -> dict[Kind, float]:
     """The points that a perfect sheet gets for each kind."""
     weights = {kind: notice.rules.weights[kind] for kind in notice.counting}
-    return {kind: 100 * weight / sum(weights.values()) for kind, weight in weights.items()}
+    return {kind: float(points) for kind, points in worth_of(weights).items()}
 
 
 def jumps(paper: Paper, void: Container[str]) -> list[dict[str, object]]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from generator.bank.records import ItemRecord, Record
+from generator.bank.records import ItemRecord
 from generator.contest.budgets.conduct import Conduct
 from generator.contest.csv_sheets import csv_sheet
 from generator.contest.key import Opening, commitment_to
@@ -18,6 +18,7 @@ from generator.publish.contest.key_page import key_pages
 from generator.publish.contest.leaderboard_page import leaderboard_page
 from generator.publish.contest.questions_page import questions_page
 from generator.publish.contest.reports import reports
+from generator.stored import Record
 
 _ASSETS = Path(__file__).parents[1] / "assets" / "contest"
 _CONDUCT_STYLE = _ASSETS.parent / "conduct.css"

@@ -13,7 +13,7 @@ from generator.errors import BadInput, CheckFailed
 from generator.imp.spec import SPEC_FILE
 from generator.publish.build import build_site
 from generator.publish.content import SiteContent
-from generator.publish.deploy.git import address_of, is_source_remote, shown
+from generator.publish.deploy.git import address_of, is_source_remote, without_token
 from generator.publish.deploy.search import found_in
 from generator.publish.deploy.secrets import secrets_of, unrevealed_items
 from generator.publish.deploy.target import CNAME, Target
@@ -67,7 +67,9 @@ def deploy(root: Path, remote: str, branch: str, consent: Consent) -> Deployment
         if commit and consent.push:
             target.push(commit)
     commitment = site.content.contest.commitment if site.content.contest else None
-    return Deployment(shown(address), site.content.phase, commitment, sorted(files), bool(commit), warnings)
+    return Deployment(
+        without_token(address), site.content.phase, commitment, sorted(files), bool(commit), warnings
+    )
 
 
 def _shows_key(target: Target, project: Project) -> bool:
@@ -113,11 +115,11 @@ def _exposure(target: Target, address: str, project: Project, site: SiteContent)
     items, objects = unrevealed_items(site), target.objects_elsewhere()
     paths = {"/".join(path.split("/")[-2:]) for path in objects.values()}
     if f"{project.contest.name}/{SECRET_FILE}" in paths:
-        return f"The history of {shown(address)} holds a contest's secret."
+        return f"The history of {without_token(address)} holds a contest's secret."
     for item in items:
         name = item.record.name
         if f"{name}/{SPEC_FILE}" in paths or (objects and target.id_of(item.record.spec.encode()) in objects):
-            return f"The history of {shown(address)} holds the contest item `{name}`."
+            return f"The history of {without_token(address)} holds the contest item `{name}`."
     if items and is_source_remote(project.root, address):
-        return f"{shown(address)} is where this project's own commits go, with its contest items."
+        return f"{without_token(address)} is where this project's own commits go, with its contest items."
     return None

@@ -18,7 +18,7 @@ def git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
     done = _run(folder, arguments, stdin)
     if done.returncode:
         raise CouldNotCheck(
-            f"git {arguments[0]} failed: {shown(done.stderr.decode(errors='replace').strip())}"
+            f"git {arguments[0]} failed: {without_token(done.stderr.decode(errors='replace').strip())}"
         )
     return done.stdout
 
@@ -41,7 +41,7 @@ def _run(folder: Path, arguments: tuple[str, ...], stdin: bytes) -> subprocess.C
         raise CouldNotCheck("git is not installed, and deploying needs it") from None
 
 
-def shown(text: str) -> str:
+def without_token(text: str) -> str:
     """Without the token that an address may hold."""
     return re.sub(r"(https?://)[^/\s]*@", r"\1", text)
 

@@ -53,8 +53,7 @@ def _of_item(item: ContestItem) -> Iterator[Passage]:
     for source in (item.item.source, *item.item.implementations):
         yield Passage(f"the source of {name}", _entry_function(record, source.text))
     for listing in record.original:
-        lines = zip(listing.code.split("\n"), listing.spec_lines, strict=False)
-        code = listing.code.split("\n")[next(n for n, (_, covered) in enumerate(lines) if covered) :]
+        code = listing.code.split("\n")[listing.header_lines :]
         yield Passage(f"the {listing.label} code of {name}", "\n".join(code))
     for paragraph in re.split(r"\n\s*\n", record.brief):
         if sum(map(str.isalnum, paragraph)) >= _SHORTEST_PARAGRAPH:

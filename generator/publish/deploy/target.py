@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from generator.errors import BadInput
-from generator.publish.deploy.git import ask, git, shown
+from generator.publish.deploy.git import ask, git, without_token
 
 CNAME = "CNAME"
 _TRAILER = "Veritem-Site"  # it names the commit's own tree, so an amended commit no longer passes for ours
@@ -28,8 +28,8 @@ class Target:
         self._tip = ask(scratch, "rev-parse", "--verify", "--quiet", self._fetched)
         if self._tip and not self._is_ours(self._tip):
             raise BadInput(
-                f"The branch `{branch}` of {shown(address)} holds work that `veritem deploy` did not put there, so "
-                "it was left as it is. Choose another --branch, or rename or delete that one yourself."
+                f"The branch `{branch}` of {without_token(address)} holds work that `veritem deploy` did not put "
+                "there, so it was left as it is. Choose another --branch, or rename or delete that one yourself."
             )
 
     def _text(self, *arguments: str, stdin: bytes = b"") -> str:

@@ -25,10 +25,9 @@ def shown_in(
 
 def _shown(text: Text | Listing, other: Text | Listing | None) -> Shown:
     lines = text.code.rstrip("\n").split("\n")
-    header = (
-        text.header_lines if isinstance(text, Text) else next(n for n, s in enumerate(text.spec_lines) if s)
-    )
     numbered = [f"{number:>3}  {line}".rstrip() for number, line in enumerate(lines, 1)]
     pairs = zip_longest(lines, other.code.rstrip("\n").split("\n")) if other else ()
     changed = [str(number) for number, (new, old) in enumerate(pairs, 1) if new not in (old, None)]
-    return Shown(text.label, "\n".join(numbered[header:]), text.helpers.strip("\n"), ", ".join(changed))
+    return Shown(
+        text.label, "\n".join(numbered[text.header_lines :]), text.helpers.strip("\n"), ", ".join(changed)
+    )

@@ -7,6 +7,7 @@ from itertools import permutations
 from generator.contest.key import Opening, Truth
 from generator.contest.paper import RANK_LABELS, YES_OR_NO, Kind, Paper, Question
 from generator.contest.scoring import spearman
+from generator.contest.standings import worth_of
 from generator.publish.brief import brief_as_html
 from generator.publish.contest.kinds import WORDS
 from generator.publish.moodle.document import Choice, MoodleQuestion
@@ -38,7 +39,7 @@ def paper_questions(opening: Opening, void: Container[str], languages: Sequence[
                 points=paper.subjects[question.subject].domain.points,
             ),
             choices=_choices(question.kind, truth, languages),
-            grade=100 * weights[question.kind] / sum(weights.values()) / counts[question.kind],
+            grade=float(worth_of(weights)[question.kind] / counts[question.kind]),
         )
         for question, truth in counting
     ]

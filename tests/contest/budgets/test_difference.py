@@ -7,7 +7,7 @@ from deno import find_deno_bin
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from generator.contest.appeal.emitted import listings_of
+from generator.bank.listings import listings_of
 from generator.contest.budgets.difference import measure, most_tokens, program_text
 from generator.contest.budgets.rules import LiveRules
 from generator.contest.budgets.tokens import tokens_of, without_comments
