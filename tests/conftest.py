@@ -29,6 +29,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# Hypothesis would also draw the literals of whichever modules are loaded, so examples would depend on the tests' order.
+pytest.MonkeyPatch().setattr("hypothesis.internal.conjecture.providers.is_local_module_file", lambda _: False)
 
 _LEFT_OUT = pytest.StashKey[dict[str, str]]()
 

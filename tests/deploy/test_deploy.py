@@ -14,7 +14,7 @@ from generator.contest.contest import unseal
 from generator.contest.settings import read_project
 from generator.errors import BadInput, CouldNotCheck
 from generator.publish.content import site_content
-from generator.publish.deploy.git import is_source_remote, shown
+from generator.publish.deploy.git import is_source_remote, without_token
 from generator.publish.deploy.search import found_in
 from generator.publish.deploy.secrets import secrets_of
 from generator.publish.deploy.target import Target
@@ -170,7 +170,7 @@ def test_origin_counts_as_holding_the_items_however_it_is_spelled(tmp_path):
     git(tmp_path, "remote", "add", "pages", "git@example.invalid:us/site.git")
     assert is_source_remote(tmp_path, "https://token@example.invalid/us/contest/")
     assert not is_source_remote(tmp_path, "git@example.invalid:us/site.git")
-    assert shown("https://me:token@example.invalid/us") == "https://example.invalid/us"
+    assert without_token("https://me:token@example.invalid/us") == "https://example.invalid/us"
 
 
 def deployed(tmp_path, remote):

@@ -22,7 +22,7 @@ each_width = pytest.mark.parametrize("width", WIDTHS)
 def corpus(width):
     """Originals, then mutants of them, and the points to run them at."""
     at = sample(points(width), 40, seeded_by=width)
-    originals = sample(programs(width, shrinkable=False), 28, seeded_by=width)
+    originals = sample(programs(width, shrinkable=False), 34, seeded_by=width)
     mutants = sample(mutated(st.sampled_from(originals)), 12, seeded_by=width)
     return [program for program in originals + mutants if is_cheap(program, at)], at
 
