@@ -18,7 +18,7 @@ plugins:
 
 nav:
   - Home: index.md
-  - Items: items/index.md  # every item is listed under this entry
+  - Items: items/index.md  # up to 60 items are listed under this entry
   - Contest: contest/index.md
   - Guides:
       - For candidates: guides/candidates.md

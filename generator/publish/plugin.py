@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
 # Untrusted text cannot match this: its `<` and `"` are escaped.
+_MOST_ITEMS_IN_THE_MENU = 60  # every item's pages repeat the menu, so its cost grows with their square
 _SECTION = re.compile(r'<h2 id="([^"]+)">([^<]+)')
 
 
@@ -101,16 +102,17 @@ class VeritemPlugin(BasePlugin[VeritemConfig]):  # type: ignore[no-untyped-call]
                 [Path(file.abs_src_path) for file in files if file.abs_src_path], self.project(config)
             )
         self._written, self._unlinked = list(layout.theme_scripts()), set()
+        listed = self.site.items if len(self.site.items) <= _MOST_ITEMS_IN_THE_MENU else ()
         for path, content in self._content.items():
             kind = Download if isinstance(content, bytes) else File
             source = "" if isinstance(content, layout.HtmlPage) else content
-            file = kind.generated(config, path, content=source, inclusion=_inclusion(path))
+            file = kind.generated(config, path, content=source, inclusion=_inclusion(path, bool(listed)))
             files.append(file)
             if path != SITE_MARKER:  # hosts do not serve hidden files
                 self._written.append(file.dest_uri)
         items = [
             {escape(item.title): [layout.item_page(item), {"Audit": layout.audit_page(item)}]}
-            for item in self.site.items
+            for item in listed
         ]
         config.nav = _with_items(config.nav, items)
 
@@ -155,10 +157,15 @@ class VeritemPlugin(BasePlugin[VeritemConfig]):  # type: ignore[no-untyped-call]
         server.watch(str(self.project(config).items))
 
 
-def _inclusion(path: str) -> InclusionLevel:
+def _inclusion(path: str, items_are_listed: bool) -> InclusionLevel:
     """The contest's front page links to its others, which come and go; so does the list of results."""
     in_section = path.startswith("contest/") or hutter_paths.is_in_results(path)
-    behind_front_page = in_section and path not in ("contest/index.md", hutter_paths.RESULTS)
+    in_section |= path.startswith("items/") and not items_are_listed
+    behind_front_page = in_section and path not in (
+        "contest/index.md",
+        hutter_paths.RESULTS,
+        layout.ITEM_INDEX,
+    )
     return InclusionLevel.NOT_IN_NAV if behind_front_page else InclusionLevel.INCLUDED
 
 

@@ -42,6 +42,15 @@ def test_links_follow_the_sites_style_of_address_and_spare_a_dropped_guide(proje
     assert "The guide for appellants has" in html
 
 
+def test_a_large_bank_is_left_out_of_the_menu_and_reached_from_its_index(project, site):
+    few = "from generator.publish import plugin; plugin._MOST_ITEMS_IN_THE_MENU = 1"
+    script = f"{few}; from mkdocs.__main__ import cli; cli(['build', '--strict'])"
+    subprocess.run([sys.executable, "-c", script], cwd=project, check=True)
+    assert 'href="../hostile/"' in (site / "items/clamp/index.html").read_text()
+    assert 'href="../hostile/"' not in (project / "site/items/clamp/index.html").read_text()
+    assert 'href="hostile/"' in (project / "site/items/index.html").read_text()
+
+
 def test_serve_survives_a_broken_item_and_rebuilds_when_it_is_mended(project):
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
