@@ -78,10 +78,7 @@ def verdict():
 
 
 def rehearsal():
-    for flags in (["--no-faults"], []):
-        report = json.loads(
-            run(VERITEM, "live", "rehearse", "--candidates", "300", "--json", *flags, cwd=ROOT).stdout
-        )
-        note(json.dumps(report))
-        at_most("lost, doubled and overspent", report["lost"] + report["doubled"] + report["overspent"], 0)
-        at_most("p99 in steady play, over an idle server's", report["steady_p99_over_idle"], 5)
+    report = json.loads(run(VERITEM, "live", "rehearse", "--candidates", "300", "--json", cwd=ROOT).stdout)
+    note(json.dumps(report))
+    at_most("lost, doubled and overspent", report["lost"] + report["doubled"] + report["overspent"], 0)
+    at_most("p99 in steady play, before the faults, over an idle server's", report["steady_p99_over_idle"], 5)

@@ -22,6 +22,13 @@ from generator.text import short_line
 Model = TypeVar("Model", bound=BaseModel)
 
 _GENERATED = ("items/", "contest/")
+# Scripts that have changed since a release, by its version. Without these, its sites could not be vouched for.
+_AS_RELEASED = {
+    (
+        "0.1.0",
+        "contest/assets/controls.js",
+    ): "46dbc52d8dbca7e0e6814947f774978b44610bbefb54962e8ee0a9e9dc6ec29f",
+}
 _ARTICLE = '<article class="md-content__inner md-typeset">'
 # What Material can be set to put around a page's content: its edit buttons, and a feedback form.
 _BEFORE = re.compile(
@@ -96,7 +103,9 @@ class SiteFiles:
             if (data := self.read(path)) is None:
                 continue
             if isinstance(content, bytes):
-                same = data == content
+                same = data == content or digest(data) == _AS_RELEASED.get(
+                    (self._manifest.tool_version, path)
+                )
             else:
                 same = _frames(data, with_links(content.html, file, self._linked))
             self._report.text(path, same, True, self._manifest.tool_version)
