@@ -49,9 +49,8 @@ class MutantRecord(Record):
     stable: bool | None  # None unless it is equivalent
     published: bool
     vetoed: bool
-    proof: Status | None = (
-        later_field()
-    )  # beyond the domain, if it is equivalent; see `ItemRecord.proof_scope`
+    # Beyond the domain, if it is equivalent; see `ItemRecord.proof_scope`.
+    proof: Status | None = later_field()
     counterexample: Arguments | None = later_field()  # when refuted, like `lesson`
     lesson: Lesson | None = later_field()
     reason: Reason | None = later_field()  # when unknown

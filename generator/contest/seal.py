@@ -83,12 +83,10 @@ def require_unchanged(project: Project, seal: Seal, items: Items, secret: bytes)
     before, now = seal.settings.model_dump(mode="json"), project.paper.model_dump(mode="json")
     if project.paper.live is None and seal.settings.live == LiveRules():
         del before["live"]  # `veritem live` sealed it, with the default rules
-    elif project.paper.live and not seal.settings.live:
-        problems.append("mkdocs.yml: `paper.live` was not set")
-    if project.paper.equivalents and not seal.settings.equivalents:
-        problems.append("mkdocs.yml: `paper.equivalents` was not set")
     problems += [
-        f"mkdocs.yml: `paper.{key}` was {before[key]}" for key in before if before[key] != now.get(key)
+        f"mkdocs.yml: `paper.{key}` was {before.get(key, 'not set')}"
+        for key in before | now
+        if before.get(key) != now.get(key)
     ]
     if problems:
         way_out = "For the next contest, give `paper.name` a new value." if revealed else _UNSEAL

@@ -52,8 +52,7 @@ class PrivateDatabase:
         with (self._folder / "users.lock").open("w") as users:
             with self._turn():
                 fcntl.flock(users, fcntl.LOCK_SH)
-                if not self._postmaster():
-                    self.start(self._socket_folder())
+                self._start_if_stopped()
                 sockets = self.sockets()
             try:
                 yield f"postgresql://veritem@/postgres?host={quote(str(sockets), safe='')}&port=5432"
@@ -68,22 +67,23 @@ class PrivateDatabase:
     def revive(self) -> bool:
         """Inside `running`: starts it again if it has died, and says whether it had."""
         with self._turn():
-            if died := not self._postmaster():
-                self.start(self._socket_folder())
-        return died
+            return self._start_if_stopped()
 
-    def start(self, sockets: Path) -> None:
-        """`sockets` is a folder of its own, because a socket's path must be short."""
+    def _start_if_stopped(self) -> bool:
+        if self._postmaster():
+            return False
+        sockets = self._socket_folder()  # a folder of its own, because a socket's path must be short
         self._own(self._folder)
         if not self._data.exists():
             self._create()
-        if not self._postmaster():  # after a crash, the number in these may be another process's
-            (self._data / "postmaster.pid").unlink(missing_ok=True)
-            (sockets / ".s.PGSQL.5432.lock").unlink(missing_ok=True)
+        # After a crash, the number in these may be another process's.
+        (self._data / "postmaster.pid").unlink(missing_ok=True)
+        (sockets / ".s.PGSQL.5432.lock").unlink(missing_ok=True)
         log = f"--log={self._folder / 'postgres.log'}"
         self._run(
             "pg_ctl", "start", "--wait", f"--pgdata={self._data}", log, f"--options=-p 5432 -k {sockets}"
         )
+        return True
 
     def sockets(self) -> Path:
         return Path((self._data / "postmaster.pid").read_text().splitlines()[4])

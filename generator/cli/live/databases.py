@@ -82,12 +82,17 @@ def prepared_database(url: str | None, load: bool = True, may_seal: bool = True)
 def on_database(
     url: str | None, work: Callable[["Connection", "Round"], Awaitable[Result]], may_seal: bool = True
 ) -> Result:
+    with prepared_database(url, may_seal=may_seal) as prepared:
+        return on_prepared(prepared, work)
+
+
+def on_prepared(url: str, work: Callable[["Connection", "Round"], Awaitable[Result]]) -> Result:
+    """Raises BadInput if the database holds no paper."""
     from generator.live.database import connected
     from generator.live.organising import loaded_round
 
-    async def run(url: str) -> Result:
+    async def run() -> Result:
         async with connected(url) as connection:
             return await work(connection, await loaded_round(connection))
 
-    with prepared_database(url, may_seal=may_seal) as prepared:
-        return asyncio.run(run(prepared))
+    return asyncio.run(run())

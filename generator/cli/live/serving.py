@@ -1,13 +1,12 @@
 """The `live` commands that run servers or containers."""
 
-import asyncio
 import json
 import logging
 from contextlib import ExitStack
 
 import click
 
-from generator.cli.live.databases import database_option, prepared_database, private_database
+from generator.cli.live.databases import database_option, on_prepared, prepared_database, private_database
 from generator.cli.options import weak_host_option
 from generator.errors import CheckFailed
 
@@ -34,7 +33,6 @@ def up(
     database: str | None, host: str, port: int, slots: int | None, image: str | None, allow_weak_host: bool
 ) -> None:
     """Start a database, a web tier and a worker for this project's paper, and seal it if need be."""
-    from generator.live.database import connected
     from generator.live.links import ORGANISER_PAGE, link
     from generator.live.organising import loaded_round, replace_organiser_token
     from generator.live.processes import Role, keep_running
@@ -42,18 +40,10 @@ def up(
     from generator.sandbox.daemon import connect
     from generator.sandbox.preflight import preflight
 
-    async def first_token(url: str) -> str | None:
-        async with connected(url) as connection:
-            return await replace_organiser_token(connection, only_if_none=True)
-
-    async def require_paper(url: str) -> None:
-        async with connected(url) as connection:
-            await loaded_round(connection)
-
     preflight(allow_weak_host).require()  # before anything is sealed
     judging = ["--image", runner_image(connect(), image), *["--allow-weak-host"] * allow_weak_host]
     with prepared_database(database) as url, ExitStack() as stack:
-        asyncio.run(require_paper(url))
+        on_prepared(url, lambda connection, _: loaded_round(connection))  # or the worker would wait for one
         worker = Role(url, ["worker", *judging, *(["--slots", str(slots)] if slots else [])])
         stack.callback(worker.stop)
         web = Role(url, ["web", "--host", host, "--port", str(port)])
@@ -61,7 +51,7 @@ def up(
         address = web.ready_at()
         click.echo("Trying each repair question in the sandbox...", err=True)
         worker.ready()
-        token = asyncio.run(first_token(url))
+        token = on_prepared(url, lambda connection, _: replace_organiser_token(connection, only_if_none=True))
         organiser = (
             link(address, token, ORGANISER_PAGE) if token else "as before, or `veritem live link --organiser`"
         )
