@@ -1,4 +1,7 @@
-"""What the operators and built-ins mean, for the reference interpreter. It limits the length of what they give."""
+"""What the operators and built-ins mean, for the reference interpreter, where Python's own do not say it.
+
+The interpreter limits the length of what they give.
+"""
 
 import operator
 import re
@@ -27,6 +30,11 @@ def replaced(xs: tuple[T, ...], index: int, value: T) -> tuple[T, ...]:
     return (*xs[:index], value, *xs[index + 1 :])
 
 
+def sliced(xs: Sequence[T], start: int, end: int) -> Sequence[T]:
+    """Python clamps a bound from above, and would count a negative one from the end."""
+    return xs[start if start > 0 else 0 : end if end > 0 else 0]
+
+
 def _divisor(b: int) -> int:
     if b == 0:
         raise Stop(Trap.DIV_BY_ZERO)
@@ -50,34 +58,22 @@ def _find(xs: str | tuple[Any, ...], x: Any) -> int:  # noqa: ANN401
 
 @cache
 def operations_for(width: int) -> dict[str, Callable[..., Any]]:
-    half, whole = 1 << (width - 1), 1 << width
+    low, half, whole = -1 << (width - 1), 1 << (width - 1), 1 << width
 
     def wrap(value: int) -> int:
-        return (value + half) % whole - half
+        return value if low <= value < half else (value + half) % whole - half
 
     def parse(s: str) -> int | None:
         return int(s) if re.fullmatch(r"[-+]?[0-9]+", s) and wrap(int(s)) == int(s) else None
 
     return {
-        "+": lambda a, b: wrap(a + b),
-        "-": lambda a, b: wrap(a - b),
-        "*": lambda a, b: wrap(a * b),
+        "wrap": wrap,
         "/": lambda a, b: wrap(_truncated_quotient(a, b)),
         "%": lambda a, b: a - b * _truncated_quotient(a, b),
         "//": lambda a, b: wrap(a // _divisor(b)),
         "%%": lambda a, b: a % _divisor(b),
         "<<": lambda a, b: wrap(a << (b % width)),
         ">>": lambda a, b: a >> (b % width),
-        "&": operator.and_,
-        "^": operator.xor,
-        "|": operator.or_,
-        "<": operator.lt,
-        "<=": operator.le,
-        ">": operator.gt,
-        ">=": operator.ge,
-        "==": operator.eq,
-        "!=": operator.ne,
-        "in": lambda x, xs: x in xs,
         "prefix -": lambda a: wrap(-a),
         "prefix !": operator.not_,
         "unwrap": _unwrap,
