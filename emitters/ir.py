@@ -304,7 +304,7 @@ class Program:
     entry_name: str
     is_rich: bool = False  # it must be lowered. A mutant keeps its original's answer.
 
-    @property
+    @cached_property
     def entry(self) -> Function:
         return self.function(self.entry_name)
 

@@ -14,7 +14,7 @@ from generator.imp.values import Arguments, as_json, read_arguments
 from generator.support.errors import BadInput, CouldNotCheck
 from generator.support.files import decode
 from generator.targets.runner import build_runner
-from generator.targets.toolchains import TOOLCHAINS
+from generator.targets.toolchains import TOOLCHAINS, point_lines
 
 _BATCH = 100_000
 _BATCH_WITH_ARRAYS = 5_000  # so that the longest still fit a toolchain's memory
@@ -40,7 +40,7 @@ def command(spec: Path, lang: str | None, mutant: str | None) -> None:
         parameters, result = program.entry.signature
         size = _BATCH if all(kind.is_scalar for kind in (result, *parameters)) else _BATCH_WITH_ARRAYS
         for batch in _batches(_points(program), 1 if sys.stdin.isatty() else size):
-            for outcome in runner.outcomes(batch):
+            for outcome in runner.outcomes(point_lines(batch, parameters)):
                 if outcome.startswith("crash"):
                     raise CouldNotCheck(
                         f"{runner.tool} gave no outcome; emitted code counts no budget. {outcome}"

@@ -24,7 +24,7 @@ from generator.sandbox.run import Finished, Sandbox
 from generator.support.errors import CouldNotCheck
 from generator.support.files import sha256_of
 from generator.support.parallel import cores
-from generator.targets.toolchains import OUTCOMES_FILE, TOOLCHAINS, Batch, Recipe, point_line
+from generator.targets.toolchains import OUTCOMES_FILE, TOOLCHAINS, Batch, Recipe, point_lines
 
 PROCESSES = 128
 SPARE_DISK = 256 << 20
@@ -48,7 +48,7 @@ class Judge:
         self._points, self._outcome_bytes = folder / f"points-{question.subject}.txt", 0
         with self._points.open("w") as points:
             for point in points_of(programs.spec.domain):
-                points.write(point_line(point, self._program.entry.signature[0]))
+                points.write(point_lines([point], self._program.entry.signature[0]))
                 for interpreter, digest in runs:
                     line = f"{as_json(interpreter.run(point))}\n".encode()
                     digest.update(line)

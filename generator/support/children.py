@@ -3,6 +3,7 @@
 import math
 import os
 import subprocess
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -83,11 +84,14 @@ def wait(child: subprocess.Popen[bytes], seconds: float = math.inf) -> int | Non
     Raises TimeoutError once it has used `seconds` of CPU, or stalled for many times as long.
     """
     deadline = time.monotonic() + STALLED * seconds
+    waiter = threading.Thread(target=child.wait, daemon=True)  # a wait with a timeout polls, and is late
+    waiter.start()
     while (used := usage(child)).memory <= MAX_CHILD_BYTES:
         if used.seconds > seconds or time.monotonic() > deadline:
             raise TimeoutError
-        with suppress(subprocess.TimeoutExpired):
-            return child.wait(WATCH_SECONDS)
+        waiter.join(WATCH_SECONDS)
+        if not waiter.is_alive():
+            return child.returncode
     return None
 
 

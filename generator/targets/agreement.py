@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import islice, zip_longest
 
 from emitters import ir
@@ -16,7 +17,7 @@ from generator.support.errors import CheckFailed
 from generator.support.progress import Advance
 from generator.support.stopwatch import Stopwatch
 from generator.targets.runner import build_runner
-from generator.targets.toolchains import TOOLCHAINS
+from generator.targets.toolchains import TOOLCHAINS, point_lines
 
 # These bound the memory and the scratch files.
 _RUNS_AT_A_TIME = 400_000
@@ -65,7 +66,7 @@ def assert_agreement(
     spelled = [(programs[name], guarded) for name, guarded in plain.items()]
     interpreters = [Interpreter(program) for program in (*filter(None, [original]), *programs.values())]
     differing: Counter[str] = Counter()
-    total = 0
+    total, signature = 0, next(iter(programs.values())).entry.signature[0]
     with ExitStack() as stack:
         runners = {}
         for language in languages:
@@ -75,10 +76,10 @@ def assert_agreement(
                 )
         for batch, rows in _batches(interpreters, points, stopwatch):
             total += len(batch)
-            outcomes = {}
+            outcomes, lines = {}, point_lines(batch, signature)
             for language, runner in runners.items():
                 with stopwatch.stage(language):
-                    outcomes[language] = runner.outcomes(batch)
+                    outcomes[language] = runner.outcomes(lines)
             columns = list(map(list, zip(*rows, strict=True)))
             reference = dict(zip(programs, columns[-len(programs) :], strict=True))
             for number, name in enumerate([*programs, *plain]):
@@ -106,13 +107,13 @@ def _batches(
     interpreters: Sequence[Interpreter], points: Iterable[Arguments], stopwatch: Stopwatch
 ) -> Iterator[tuple[list[Arguments], list[list[str]]]]:
     """Yields batches of points, each point with a row of the programs' outcomes."""
-    remaining = iter(points)
+    remaining, runs = iter(points), [interpreter.run for interpreter in interpreters]
     while True:
-        batch, rows, characters = [], [], 0
+        batch, rows, characters, text = [], [], 0, cache(as_json)  # most outcomes recur
         with stopwatch.stage("reference"):
             for point in islice(remaining, max(1, _RUNS_AT_A_TIME // len(interpreters))):
                 batch.append(point)
-                rows.append([as_json(interpreter.run(point)) for interpreter in interpreters])
+                rows.append([text(run(point)) for run in runs])
                 characters += len(str(point)) + sum(map(len, rows[-1]))
                 if characters > _CHARACTERS_AT_A_TIME:
                     break

@@ -11,10 +11,9 @@ from emitters import ir
 from emitters.emitter import Emitted, emit
 from emitters.hazards import Sites
 from emitters.languages import LANGUAGES
-from generator.imp.values import Arguments
 from generator.support import children
 from generator.support.errors import CheckFailed, CouldNotCheck, VeritemError
-from generator.targets.toolchains import OUTCOMES_FILE, TOOLCHAINS, Batch, Recipe, point_line
+from generator.targets.toolchains import OUTCOMES_FILE, TOOLCHAINS, Batch, Recipe
 
 _DISK_FULL = "No space left on device"
 _OUTPUT_SHOWN = 2000
@@ -32,9 +31,8 @@ class Runner:
             if complaint := self._build(self._recipe, folder):
                 raise self._failure(f"{self.tool} refuses the emitted {self.syntax.label}", complaint)
 
-    def outcomes(self, points: Sequence[Arguments]) -> Iterator[str]:
-        """Runs the programs at once. Yields the first one's outcome at each point, then the second's, and so on."""
-        lines = "".join(point_line(point, self._batch.signature) for point in points)
+    def outcomes(self, lines: str) -> Iterator[str]:
+        """Runs the programs on `point_lines`. Yields the first one's outcome at each point, then the second's."""
         path = self._folder / OUTCOMES_FILE
         with self._needing_the_machine():
             path.write_bytes(b"")  # never the last batch's
@@ -117,5 +115,4 @@ def check_types(texts: Sequence[str]) -> None:
 
 def _lines_of(path: Path) -> Iterator[str]:
     with path.open(encoding="utf-8", errors="replace") as file:
-        for line in file:
-            yield line[:-1]
+        yield from map(str.rstrip, file)

@@ -19,7 +19,7 @@ from pathlib import Path
 from emitters.emitter import Emitted
 from emitters.ir import Type
 from generator.imp.flat import flatten
-from generator.imp.values import Arguments
+from generator.imp.values import Arguments, Value
 from generator.support.errors import CouldNotCheck
 from generator.support.extras import require_extra
 
@@ -30,6 +30,7 @@ _GET_RUST = (
     "Install Rust 1.63 or later: `sudo apt-get install rustc` on Debian and Ubuntu, "
     f"or elsewhere with rustup, from https://rustup.rs\n{_LEAVE_OUT}"
 )
+_RUST_FLAGS = ("--edition", "2021", "--cap-lints", "allow", "-Ccodegen-units=1", "-Cstrip=debuginfo")
 _DENO_FLAGS = ("--quiet", "--config", "deno.json", "--no-lock", "--no-remote")
 # Emitted code uses the bare language. Leaving out the types of the web and of Deno halves a check.
 _DENO_CONFIG = '{"compilerOptions": {"lib": ["es2020"], "types": []}}'
@@ -61,10 +62,13 @@ class Toolchain:
     recipe: Callable[[Batch], Recipe]
 
 
-def point_line(point: Arguments, signature: Sequence[Type]) -> str:
-    cells = flatten(point, Type("tuple", *signature))
-    assert isinstance(cells, tuple)
-    return " ".join(map(str, cells)) + "\n"
+def point_lines(points: Iterable[Arguments], signature: Sequence[Type]) -> str:
+    @cache
+    def cells(value: Value, kind: Type) -> str:
+        flat = flatten(value, kind)
+        return " ".join(map(str, (len(flat), *flat))) if isinstance(flat, tuple) else str(int(flat))
+
+    return "".join(" ".join(map(cells, point, signature)) + "\n" for point in points)
 
 
 def _driver(language: str) -> str:
@@ -169,7 +173,7 @@ def _rust_recipe(batch: Batch) -> Recipe:
     table = f"{modules}const PROGRAMS: &[fn(&mut Point) -> String] = &[\n{calls}];\n"
     files = {**_sources(batch, "rs"), "programs.rs": table, "driver.rs": _driver("rust")}
     # A debug build, so that an overflow that the emitter missed is a crash and not a lucky wrap.
-    return Recipe(files, ["rustc", "--edition", "2021", "--cap-lints", "allow", "driver.rs"], ["./driver"])
+    return Recipe(files, ["rustc", *_RUST_FLAGS, "driver.rs"], ["./driver"])
 
 
 TOOLCHAINS = {

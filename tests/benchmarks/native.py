@@ -10,7 +10,7 @@ from array import array
 
 from emitters import ir
 from generator.imp.lowering import lower
-from generator.targets.toolchains import point_line
+from generator.targets.toolchains import point_lines
 from tests.benchmarks.measure import median_run
 
 # An outcome is an int, or a trap above the ints; where it is an array, a trap is a negative length.
@@ -198,7 +198,7 @@ def _source(programs, points, numbers):
 def native_sweep(programs, points, folder):
     """The run, without compiling, and how many points differ for each program after the first."""
     numbers = array(
-        "i", map(int, "".join(point_line(p, programs[0].entry.signature[0]) for p in points).split())
+        "i", map(int, point_lines(points, programs[0].entry.signature[0]).split())
     )
     (folder / "sweep.c").write_text(_source(list(map(lower, programs)), len(points), len(numbers)))
     (folder / "points").write_bytes(numbers.tobytes())

@@ -13,7 +13,7 @@ from generator.live.round import LiveRound
 from generator.live.runner import own_sandbox
 from generator.questions.live_rules import LiveRules
 from generator.support.errors import CouldNotCheck
-from generator.targets.toolchains import point_line
+from generator.targets.toolchains import point_lines
 from tests.helpers import docker
 from tests.live.rounds import live_contest, reference_code
 
@@ -100,7 +100,7 @@ def test_the_job_is_the_same_whatever_the_reference_gives(bench):
     with bench.judge.job("python", bench.shown["python"].code) as job:
         (points,) = job.read_only.values()
         assert points.read_text() == "".join(
-            point_line(p, spec.program.entry.signature[0]) for p in points_of(spec.domain)
+            point_lines([p], spec.program.entry.signature[0]) for p in points_of(spec.domain)
         )
         assert job.limits.disk == judging.SPARE_DISK
         assert bench.fix("python") not in "".join(path.read_text() for path in job.inputs.values())
