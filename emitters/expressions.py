@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from emitters import ir
 from emitters.guards import Guards, is_primitive, short_of_length
@@ -13,7 +12,7 @@ from emitters.literals import Literals, looks_like_another, may_be_known
 from emitters.names import Names
 from emitters.operands import Operands
 from emitters.syntax import Form, Hold, Syntax
-from emitters.templates import LOOSEST, Code, Slot, Templates, slots_of, without_angles
+from emitters.templates import LOOSEST, Code, Slot, slots_of, templates_for, without_angles
 
 _WRAP_LATE = ("+", "-", "*", "prefix -")  # wrapping their operands or only their result gives the same
 _GIVE_A_TYPE = ("store", "push", "extend", "==", "!=")  # to the operands after the first
@@ -26,7 +25,7 @@ class Expressions:
     def __init__(self, syntax: Syntax, names: Names, program: ir.Program, guarded: Sites | None) -> None:
         self._syntax, self._names, self._width = syntax, names, program.width
         self._whole = Interval(*ir.int_range(program.width))
-        self.templates = Templates(syntax, self._whole)
+        self.templates = templates_for(syntax.precedence, self._whole)
         self.guards = Guards(syntax, program.width, guarded)
         self.literals = Literals(syntax, self.templates, program.width)
         self.operands = Operands(syntax, self.templates, self.literals, program)
@@ -85,7 +84,7 @@ class Expressions:
                 whole = self.templates.fill(
                     syntax.field_.replace("#", str(node.number)), self.typed(node.whole)
                 )
-                return replace(whole, hold=Hold.PLACE)
+                return whole._replace(hold=Hold.PLACE)
             case ir.Conditional():
                 return self._conditional(node)
             case ir.Unwrap():
@@ -98,7 +97,7 @@ class Expressions:
                 return self.operation(node, f"prefix {node.operator}", [node.operand])
             case ir.Binary(operator="&&") if syntax.chains_comparisons and (middle := _chained(node)):
                 left, right = self.value(node.left), self.value(node.right)
-                return replace(left, text=left.text + right.text.removeprefix(self._names[middle]))
+                return left._replace(text=left.text + right.text.removeprefix(self._names[middle]))
             case ir.Binary() if node.operator in ir.COMPARISONS:
                 return self._comparison(node)
             case ir.Binary():
@@ -179,10 +178,10 @@ class Expressions:
         form = self.guards.form(site, operation, nodes, [code.values for code in codes])
         code = self._filled(site, operation, form, nodes, codes)
         if operation == "len" and self._syntax.length:
-            code = replace(
-                code, size=self.templates.fill(self._syntax.length, self.typed(nodes[0], codes[0])).text
+            code = code._replace(
+                size=self.templates.fill(self._syntax.length, self.typed(nodes[0], codes[0])).text
             )
-        return replace(code, values=values) if form.exact or values.within(self._whole) else code
+        return code._replace(values=values) if form.exact or values.within(self._whole) else code
 
     def _is_exact(self, values: Interval) -> bool:
         return self._syntax.exact_bits is None or values.magnitude < 1 << self._syntax.exact_bits
@@ -209,7 +208,7 @@ class Expressions:
             codes[0] = self.templates.atom(without_angles([code.text for code in codes])[0])
         infix = _INFIX.fullmatch(template)
         sides = (first, infix[1], codes[1].text) if infix else None
-        return replace(self.templates.fill(template, *codes), hold=form.gives, size=None, sides=sides)
+        return self.templates.fill(template, *codes)._replace(hold=form.gives, size=None, sides=sides)
 
     def _size(self, site: ir.Node, whole: ir.Expression, node: ir.Expression, code: Code) -> Code:
         if back := self.guards.from_end(whole, node):

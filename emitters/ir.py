@@ -47,6 +47,14 @@ class Node:
         return tuple(found)
 
     @cached_property
+    def below(self) -> list[Node]:
+        found, pending = [], [*self.children[::-1]]
+        while pending:
+            found.append(node := pending.pop())
+            pending += node.children[::-1]
+        return found
+
+    @cached_property
     def assigned(self) -> frozenset[str]:
         """The variables that are assigned, whole or by element, here or below."""
         if isinstance(self, Expression):
@@ -55,6 +63,12 @@ class Node:
         if isinstance(self, Unpack) and not self.declares:
             own = [target.name for target in self.targets]
         return frozenset(own).union(*(child.assigned for child in self.children))
+
+    @cached_property
+    def read(self) -> frozenset[str]:
+        """The variables that are read, here or below."""
+        own = [self.name] if isinstance(self, Variable) else []
+        return frozenset(own).union(*(child.read for child in self.children))
 
 
 @dataclass(frozen=True)
@@ -325,11 +339,7 @@ def field_names(node: Node) -> tuple[str, ...]:
 
 def walk(node: Node) -> Iterator[Node]:
     """The node and all below it, each parent before its children, left to right."""
-    pending = [node]
-    while pending:
-        node = pending.pop()
-        yield node
-        pending += node.children[::-1]
+    return iter((node, *node.below))
 
 
 N = TypeVar("N", bound=Node)

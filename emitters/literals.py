@@ -1,7 +1,5 @@
 """Writes literals, and knows which of them do not show their type."""
 
-from dataclasses import replace
-
 from emitters import ir
 from emitters.guards import is_primitive
 from emitters.intervals import Interval
@@ -86,7 +84,7 @@ class Literals:
         text = self._syntax.cast.format(
             code.at_least(self._templates.levels["-{0}"]), self._syntax.type(node.type)
         )
-        return replace(code, text=text, level=self._templates.tightest)
+        return code._replace(text=text, level=self._templates.tightest)
 
     def needs_annotation(self, node: ir.Expression) -> bool:
         if not self._syntax.is_rich:

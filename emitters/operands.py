@@ -1,7 +1,5 @@
 """Fits an operand to its place in a template: lent, copied, or converted to the type of a length."""
 
-from dataclasses import replace
-
 from emitters import ir
 from emitters.ir import Type
 from emitters.literals import Literals, looks_like_another
@@ -86,7 +84,7 @@ class Operands:
             case "whole":
                 return self.copied(node.type, code) if code.hold in (Hold.VIEW, Hold.LENT) else code
             case "size" if code.size and self._syntax.size != "{0}":
-                return replace(code, text=code.size, level=self._templates.tightest)
+                return code._replace(text=code.size, level=self._templates.tightest)
             case "size":
                 return self._templates.fill(self._syntax.size, code)
         return self._templates.fill(self._syntax.modes[mode].get(code.hold, "{0}"), code)

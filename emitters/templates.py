@@ -2,21 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from string import Formatter
 from typing import NamedTuple
 
 from emitters.intervals import Interval
-from emitters.syntax import Hold, Syntax
+from emitters.syntax import Hold
 
 LOOSEST = -1  # the level of a conditional
 _BRACKETED = re.compile(r"\([^()\[\]]*\)|\[[^()\[\]]*\]")
 _PREFIX = re.compile(r"(-|!|&|not )")
 
 
-@dataclass(frozen=True)
-class Code:
+class Code(NamedTuple):
     text: str
     level: int  # how tightly it binds
     values: Interval  # of an int
@@ -57,9 +55,10 @@ def _outer_words(template: str) -> list[str]:
 
 
 class Templates:
-    def __init__(self, syntax: Syntax, whole: Interval) -> None:
-        self.levels = {symbol: level for level, row in enumerate(syntax.precedence) for symbol in row}
-        self.tightest, self._whole = len(syntax.precedence), whole
+    def __init__(self, precedence: Sequence[Sequence[str]], whole: Interval) -> None:
+        self.levels = {symbol: level for level, row in enumerate(precedence) for symbol in row}
+        self.tightest, self._whole = len(precedence), whole
+        self.fill = lru_cache(maxsize=4096)(self._fill)  # a mutant's text is mostly its original's
 
     def atom(self, text: str, hold: Hold = Hold.OWNED) -> Code:
         return Code(text, self.tightest, self._whole, hold)
@@ -70,7 +69,7 @@ class Templates:
         prefix = _PREFIX.match(template)
         return self.levels[f"{prefix[0]}{{0}}"] if prefix else self.tightest
 
-    def fill(self, template: str, *operands: Code) -> Code:
+    def _fill(self, template: str, *operands: Code) -> Code:
         slots = slots_of(template)
         if len(slots) == 1 and not slots[0].before + slots[0].after:
             return operands[slots[0].number]
@@ -95,6 +94,9 @@ class Templates:
             if symbol in ("<", "<<") and re.search(r" as \w+$", code.text):
                 return f"({code.text})"  # or the `<` would open the type's arguments
         return code.at_least(level)
+
+
+templates_for = cache(Templates)
 
 
 def without_angles(texts: Sequence[str]) -> list[str]:

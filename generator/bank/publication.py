@@ -28,7 +28,7 @@ def publication_of(decision: Decision, selection: Selection, is_plain: bool) -> 
         if len(programs) < len(new):  # choose again before paying for a run
             passed_over |= new.keys() - programs.keys()
             continue
-        fit |= spelling.showable(programs, spelling.on_the_domain).keys() if spelling else programs.keys()
+        fit.update(spelling.showable(programs, spelling.on_the_domain) if spelling else programs)
         passed_over |= new.keys() - fit
         if pinned := sorted(passed_over.intersection(selection.pin)):
             problem = f"the plain style would be wrong for the pinned `{pinned[0]}`, so the item has the exact style"

@@ -126,7 +126,9 @@ def compile_for(spec: Spec, domain: Domain, mutants: Sequence[Mutant]) -> Compil
     where = {WHERE: domain.where} if domain.where else {}
     programs = {mutant.id: mutant.program for mutant in mutants}
     skipping = skipping_pays(spec.program, domain, len(mutants))
-    return Compiled(spec.program, where | programs, shape_for(spec.program, domain), skipping)
+    return Compiled(
+        spec.program, where | programs, shape_for(spec.program, domain), skipping, domain.most_points
+    )
 
 
 def compare_programs(

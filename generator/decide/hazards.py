@@ -4,6 +4,7 @@ Each operation that has hazards becomes a call of a function that tests for them
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 
 from emitters import ir
 from emitters.hazards import Hazard, Site, Sites, operation_of, site_of
@@ -53,13 +54,16 @@ def spelling_of(spec: Spec) -> Sites:
 
 def within_spelling(spec: Spec, guarded: Sites, programs: Mapping[str, ir.Program]) -> set[str]:
     """Those of the decided programs that meet no hazard but the guarded ones, on the domain and the public tests."""
-    strict = {name: _Watcher(program, guarded, stops=True).program for name, program in programs.items()}
-    compiled = Compiled(spec.program, strict | ({WHERE: spec.domain.where} if spec.domain.where else {}))
-    results = results_at(compiled, list(strict), [test.arguments for test in spec.tests])
-    tallies = sweep_domain(spec, compiled, list(strict), spec.domain, checks_loops=False).tallies
+    compiled = Compiled(
+        spec.program,
+        {**programs, **({WHERE: spec.domain.where} if spec.domain.where else {})},
+        rewrite=lambda program: _Watcher(program, guarded, stops=True).program,
+    )
+    results = results_at(compiled, list(programs), [test.arguments for test in spec.tests])
+    tallies = sweep_domain(spec, compiled, list(programs), spec.domain, checks_loops=False).tallies
     return {
         name
-        for name in strict
+        for name in programs
         if tallies[name].over_budget_at is None and Budget.EXCEEDED not in results[name]
     }
 
@@ -81,18 +85,21 @@ class _Watcher:
 
     def __init__(self, program: ir.Program, guarded: Sites, stops: bool) -> None:
         self._original, self._guarded, self._stops = program, guarded, stops
-        self._functions: list[ir.Function] = []
+        self._sites: dict[object, ir.Function] = {}
         self.branches: dict[Site, ir.Position] = {}
         entry = program.entry
         call = ir.Call(
             _AT, entry.result, entry.name, tuple(ir.Variable(_AT, p.type, p.name) for p in entry.parameters)
         )
         start = ir.Function(_AT, "(start)", entry.parameters, entry.result, _block(ir.Return(_AT, call)))
+        functions = []
         for self._function in (*program.functions, start):
             watched = ir.with_children(self._function, self._node)
             depth = (ir.Parameter(_AT, _DEPTH_LEFT.name, Type.INT),) if watched.bound else ()
-            self._functions.append(ir.changed(watched, parameters=watched.parameters + depth))
-        self.program = ir.Program(program.width, tuple(self._functions), start.name, is_rich=True)
+            functions.append(ir.changed(watched, parameters=watched.parameters + depth))
+        self.program = ir.Program(
+            program.width, (*self._sites.values(), *functions), start.name, is_rich=True
+        )
 
     def _node(self, node: ir.Node) -> ir.Node:
         node = ir.with_children(node, self._node)
@@ -137,22 +144,34 @@ class _Watcher:
     def _watched(self, node: ir.Node, operands: Sequence[ir.Expression], meaning: _Meaning) -> ir.Expression:
         """Evaluates the operands once, tests for the node's hazards, and gives the value."""
         given = [ir.Variable(_AT, operand.type, f"p{n}") for n, operand in enumerate(operands)]
-        (tested, value), word, tests = meaning(given), _WORDS.get(operation_of(node), operation_of(node)), []
-        for hazard in Hazard:
-            name, site = f"_{hazard.value}_{word}", site_of(node, hazard)
-            if site not in self._guarded and library.exact_overload(name, [t.type for t in tested]):
-                at = self.branches.setdefault(site, ir.Position(0, 1 + len(self.branches)))
-                stop = [ir.Return(_AT, ir.Stop(_AT, value.type, "over_budget"))] * self._stops
-                branch = ir.Branch(at, ir.Builtin(_AT, Type.BOOL, name, tuple(tested)), _block(*stop))
-                tests.append(ir.If(_AT, (branch,), None))
-        if not tests:
+        (tested, value), word = meaning(given), _WORDS.get(operation_of(node), operation_of(node))
+        sites = {
+            name: site
+            for name, hazard in _tests_of(word, tuple(operand.type for operand in tested))
+            if (site := site_of(node, hazard)) not in self._guarded
+        }
+        if not sites:
             return meaning(operands)[1]
-        parameters = tuple(ir.Parameter(_AT, variable.name, variable.type) for variable in given)
-        name = f"(site {len(self._functions)})"
-        self._functions.append(
-            ir.Function(_AT, name, parameters, value.type, _block(*tests, ir.Return(_AT, value)))
-        )
-        return ir.Call(_AT, value.type, name, tuple(operands))
+        # One that stops need not say where, so operations that are alike share a function.
+        key = (value, *tested, *given, *(sites if self._stops else sites.values()))
+        if key not in self._sites:
+            stop = _block(*[ir.Return(_AT, ir.Stop(_AT, value.type, "over_budget"))] * self._stops)
+            tests = []
+            for name, site in sites.items():
+                at = self.branches.setdefault(site, ir.Position(0, 1 + len(self.branches)))
+                tests.append(
+                    ir.If(_AT, (ir.Branch(at, ir.Builtin(_AT, Type.BOOL, name, tuple(tested)), stop),), None)
+                )
+            parameters = tuple(ir.Parameter(_AT, variable.name, variable.type) for variable in given)
+            body = _block(*tests, ir.Return(_AT, value))
+            self._sites[key] = ir.Function(_AT, f"(site {len(self._sites)})", parameters, value.type, body)
+        return ir.Call(_AT, value.type, self._sites[key].name, tuple(operands))
+
+
+@cache
+def _tests_of(word: str, types: tuple[Type, ...]) -> list[tuple[str, Hazard]]:
+    named = ((f"_{hazard.value}_{word}", hazard) for hazard in Hazard)
+    return [(name, hazard) for name, hazard in named if library.exact_overload(name, types)]
 
 
 def _applied(

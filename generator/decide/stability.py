@@ -76,7 +76,9 @@ def _stated(
     workload.check_domain_size(spec, domain)
     workload.check_work(spec, domain, len(mutants) + 1)
     where = Interpreter(domain.where) if domain.where and domain.condition != spec.domain.condition else None
-    for point in points_of(spec.domain):
+    sets = zip(spec.domain.sets, domain.sets, strict=True)
+    is_within = not where and all(all(map(larger.__contains__, own)) for own, larger in sets)
+    for point in () if is_within else points_of(spec.domain):
         if not domain.spans(point) or (where and where.run(point) is False):
             problem = f"`stability` lacks the declared point {call_as_imp(spec.program.entry, point)}"
             raise spec.source.error(domain.at, problem, _widening_advice(domain, point))

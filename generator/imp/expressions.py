@@ -183,13 +183,7 @@ class ExpressionChecker:
         if not found and name in library.CORE and (call := _matched(name, library.CORE[name], given)):
             return call
         is_open = self.type_variables or not name.startswith("_")
-        if (
-            choices := [library.Overload(*found)]
-            if found
-            else library.overloads().get(name)
-            if is_open
-            else None
-        ):
+        if choices := [library.Overload(*found)] if found else library.overloads(name) if is_open else None:
             calls = (_matched(name, choice, given) for choice in choices)
             return next(filter(None, calls), None) or self._mismatch(name, choices, given)
         if name in self._in_view:

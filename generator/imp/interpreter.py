@@ -67,7 +67,9 @@ class Interpreter:
             case ir.Let() | ir.Assign():
                 yield f"{_name('v', node.name)} = {value(node.value)}"
             case ir.Store():
-                yield self._assignment(ir.Target(node.at, node.name, node.value.type, node.index), value(node.value))
+                yield self._assignment(
+                    ir.Target(node.at, node.name, node.value.type, node.index), value(node.value)
+                )
             case ir.Unpack():
                 yield f"whole = {value(node.value)}"
                 yield from self._unpacking(node.targets)
@@ -85,7 +87,9 @@ class Interpreter:
                 yield from _indented([*self._unpacking(node.targets), *_ENTER_LOOP_BODY])
                 yield from self._block(node.body)
             case ir.While():
-                turns = f"turns{sum(isinstance(inner, ir.While) for inner in ir.walk(node))}"  # no inner loop's
+                turns = (
+                    f"turns{sum(isinstance(inner, ir.While) for inner in ir.walk(node))}"  # no inner loop's
+                )
                 yield from (f"{turns} = 0", f"while {value(node.condition)}:", f" {turns} += 1")
                 yield f" if {turns} > {node.bound}: raise Stop(Trap.LOOP_BOUND)"
                 yield from (*_indented(_ENTER_LOOP_BODY), *self._block(node.body))
@@ -107,8 +111,12 @@ class Interpreter:
 
     def _expression(self, node: ir.Expression) -> str:
         """It takes at most two brackets a level; see `limits.MAX_EXPRESSION_DEPTH`."""
-        code = self._unlimited(node, [self._expression(c) for c in node.children if isinstance(c, ir.Expression)])
-        if node.type.present.is_scalar or not isinstance(node, ir.Array | ir.Tuple | ir.Wrap | ir.Binary | ir.Builtin):
+        code = self._unlimited(
+            node, [self._expression(c) for c in node.children if isinstance(c, ir.Expression)]
+        )
+        if node.type.present.is_scalar or not isinstance(
+            node, ir.Array | ir.Tuple | ir.Wrap | ir.Binary | ir.Builtin
+        ):
             return code
         return self._limited(code, node.type)
 
@@ -147,7 +155,10 @@ class Interpreter:
             case ir.Index():
                 return self._call(element, *operands)
             case ir.Slice():
-                start, end = operands[1] if node.start else "0", operands[-1] if node.end else str(self._longest)
+                start, end = (
+                    operands[1] if node.start else "0",
+                    operands[-1] if node.end else str(self._longest),
+                )
                 return self._call(sliced, operands[0], start, end)
         raise AssertionError(node)
 

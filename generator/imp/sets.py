@@ -7,7 +7,7 @@ from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, chain, combinations_with_replacement, product
+from itertools import accumulate, chain, combinations_with_replacement, filterfalse, product
 from typing import Any, Literal
 
 from emitters.ir import Type, int_range
@@ -61,7 +61,11 @@ class Ints:
         return chain.from_iterable(range(low, high + 1) for low, high in self.spans)
 
     def __contains__(self, value: Value) -> bool:
-        return isinstance(value, int) and any(low <= value <= high for low, high in self.spans)
+        return isinstance(value, int) and bisect(self._edges, value) % 2 == 1
+
+    @cached_property
+    def _edges(self) -> list[int]:
+        return [edge for low, high in self.spans for edge in (low, high + 1)]
 
     def sample(self, fraction: float) -> int:
         """The member at this fraction of the way through the set, for 0 <= fraction < 1."""
@@ -132,7 +136,7 @@ class Family:
         if self.kind == "ramp":
             return value == tuple(range(1, len(value) + 1))
         elements = list(map(ord, value)) if isinstance(value, str) else value
-        return all(element in self.elements for element in elements) and self._member(elements) == value
+        return all(map(self.elements.__contains__, elements)) and self._member(elements) == value
 
     def sample(self, fraction: float) -> Value:
         length = self.lengths.sample(fraction)
@@ -238,10 +242,13 @@ class Union:
         return max(part.longest + (self.is_optional and None not in part) for part in self.parts)
 
     def __iter__(self) -> Iterator[Value]:
-        yield from self.parts[0]
-        for index, part in enumerate(self.parts[1:], 1):
-            earlier = self.parts[:index]
-            yield from (value for value in part if not any(value in other for other in earlier))
+        def unseen(index: int) -> Iterator[Value]:
+            values: Iterator[Value] = iter(self.parts[index])
+            for other in self.parts[:index]:
+                values = filterfalse(other.__contains__, values)
+            return values
+
+        return chain.from_iterable(map(unseen, range(len(self.parts))))
 
     def __contains__(self, value: Value) -> bool:
         return any(value in part for part in self.parts)
@@ -266,8 +273,7 @@ def lazy_product(sets: Sequence[ParameterSet]) -> Iterator[tuple[Value, ...]]:
         yield ()
         return
     for start in lazy_product(sets[:-1]):
-        for last in sets[-1]:
-            yield (*start, last)
+        yield from map(start.__add__, zip(sets[-1]))
 
 
 def _is_several(members: ParameterSet) -> bool:

@@ -76,8 +76,10 @@ def as_imp(result: Result, kind: Type) -> str:
         return f"trap {result.value}"
     if result is None or result is Budget.EXCEEDED:
         return "none" if result is None else "over budget"
-    if not isinstance(result, tuple) or kind is Type.ARRAY:
-        return json.dumps(result)
+    if not isinstance(result, tuple):
+        return str(result) if type(result) is int else json.dumps(result)
+    if kind is Type.ARRAY:
+        return str(list(result))
     inside = ", ".join(as_imp(*part) for part in parts_of(result, kind.present))
     return f"({inside})" if kind.present.kind == "tuple" else f"[{inside}]"
 

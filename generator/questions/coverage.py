@@ -6,15 +6,13 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import compress
-from operator import ne
 
 from emitters import ir
 from generator.bank.programs import ItemPrograms
 from generator.bank.readings import differ_in_one_detail
 from generator.decide import workload
 from generator.decide.decision import compile_programs, decide
-from generator.decide.engine.machine import ORIGINAL
-from generator.decide.engine.sweep import results_at
+from generator.decide.engine.sweep import differences_at, results_at
 from generator.imp import limits
 from generator.imp.diagnostics import SourceFile
 from generator.imp.points import points_of
@@ -62,19 +60,20 @@ def trace(spec: Spec, programs: Mapping[str, ir.Program]) -> list[Variant]:
     workload.check_loops(
         spec, spec.domain, compiled, {v: f"`{k}`" for k, v in labels.items()}, limits.MAX_WORK
     )
-    results = results_at(
-        compiled, [ORIGINAL, *labels.values()], [*points, *(t.arguments for t in spec.tests)]
-    )
+    tested = results_at(compiled, list(labels.values()), [test.arguments for test in spec.tests])
+    differing = {label: list[int]() for label, results in tested.items() if Budget.EXCEEDED not in results}
+    for label, found in differences_at(compiled, list(differing), points):
+        if found and found[-1][1] is Budget.EXCEEDED:
+            differing.pop(label, None)
+        elif label in differing:
+            differing[label] += (index for index, _ in found)
     variants = []
     for name, label in labels.items():
-        if Budget.EXCEEDED not in (got := results[label]):
-            where = frozenset(compress(range(len(points)), map(ne, got, results[ORIGINAL])))
-            failed = tuple(
-                t for t, at in zip(spec.tests, got[len(points) :], strict=True) if at != t.expected
-            )
-            witness = points[min(where)] if where else None
+        if (where := differing.get(label)) is not None:
+            failed = tuple(t for t, got in zip(spec.tests, tested[label], strict=True) if got != t.expected)
+            witness = points[where[0]] if where else None
             variants.append(
-                Variant(name, programs[name], len(where), witness, failed, None, differs_at=where)
+                Variant(name, programs[name], len(where), witness, failed, None, differs_at=frozenset(where))
             )
     return variants
 

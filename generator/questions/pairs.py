@@ -20,10 +20,13 @@ PairGroups = tuple[tuple[MutantPair, ...], ...]
 
 
 def pair_groups(item: ItemVariants, mutants: Iterable[Variant], alike_in: str | None) -> PairGroups:
-    """Pairs up the mutants, in one group for each value of the attribute `alike_in`."""
+    """Pairs up those candidates that can be shown, in one group for each value of the attribute `alike_in`."""
+    values = {variant: getattr(variant.mutant, alike_in) if alike_in else "" for variant in mutants}
+    paired = {values[v] for v in values if v.differing} & {values[v] for v in values if not v.differing}
     groups = defaultdict(list)
-    for variant in mutants:
-        groups[getattr(variant.mutant, alike_in) if alike_in else ""].append(variant)
+    for candidate, value in values.items():
+        for variant in item.shown([candidate]) if value in paired else ():
+            groups[value].append(variant)
     return tuple(filter(None, (_closest(item, group) for group in groups.values())))
 
 

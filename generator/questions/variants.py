@@ -1,14 +1,13 @@
 """Programs that compete with an item's reference: its mutants, and implementations written on their own."""
 
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
 from emitters import ir
 from generator.bank.item import Item
 from generator.bank.programs import ItemPrograms, ItemSource, programs_of
 from generator.bank.readings import readings_of
-from generator.bank.spelling import texts_of
 from generator.decide.decision import Decision, compare_programs, decide
 from generator.decide.mutation import Mutant, is_telling
 from generator.imp import limits
@@ -29,8 +28,13 @@ class Variant:
     witness: Arguments | None
     failed_tests: tuple[PublicTest, ...]
     mutant: Mutant | None
-    length: int = 0  # of a mutant's texts, in all the languages
+    length: int = 0  # of a mutant's texts in all the languages; only from `ItemVariants.shown`
     differs_at: frozenset[int] = frozenset()  # only from `coverage.trace`
+
+    @property
+    def is_disguised(self) -> bool:
+        """Whether it can be shown without the reference. A constant condition would point at itself."""
+        return self.mutant is not None and self.mutant.operator != "condition"
 
 
 @dataclass(frozen=True)
@@ -39,21 +43,33 @@ class ItemVariants:
 
     spec: Spec
     points: int
-    mutants: tuple[Variant, ...]  # those that can be shown
-    vetoed: frozenset[str]  # and any others that it must not even hide
+    candidates: tuple[Variant, ...]  # mutants; only those that `shown` yields may be shown
+    vetoed: frozenset[str]  # those that it must not even hide
     implementations: tuple[Variant, ...]
     source: ItemSource  # with the readings, if the paper has probes to tell them apart
     live: LiveRules | None
     as_released: bool  # to draw again a paper that 0.2 or earlier sealed
+    _written: dict[Variant, Variant | None] = field(default_factory=dict)
+
+    def shown(self, candidates: Iterable[Variant]) -> Iterator[Variant]:
+        """Those whose code differs in every language, with the usual helpers. Emitting is slow, so ask for few."""
+        item = programs_of(self.source)
+        for one in candidates:
+            if one not in self._written:
+                code, usual = (
+                    item.spelling.code(p, item.guarded) or [] for p in (one.program, item.spec.program)
+                )
+                differs = code and all(map(str.__ne__, code, usual))
+                self._written[one] = replace(one, length=sum(map(len, code))) if differs else None
+            yield from filter(None, [self._written[one]])
+
+    @property
+    def mutants(self) -> list[Variant]:
+        return list(self.shown(self.candidates))
 
     @property
     def passing(self) -> list[Variant]:
-        return [mutant for mutant in self.mutants if not mutant.failed_tests]
-
-    @property
-    def disguised(self) -> list[Variant]:
-        """Those that can be shown without the reference. A constant condition would point at itself."""
-        return [v for v in self.mutants if v.mutant and v.mutant.operator != "condition"]
+        return list(self.shown(mutant for mutant in self.candidates if not mutant.failed_tests))
 
     @property
     def is_open(self) -> bool:
@@ -84,7 +100,7 @@ def variants_of(
     return ItemVariants(
         spec,
         decision.points,
-        tuple(_showable_mutants(decision, left_out, programs_of(source))),
+        tuple(_candidates(decision, left_out, programs_of(source))),
         frozenset(left_out),
         _decided_implementations(spec, item.implementations),
         source,
@@ -106,18 +122,15 @@ def decided(
     return swept.points, variants
 
 
-def _showable_mutants(decision: Decision, left_out: Container[str], item: ItemPrograms) -> Iterator[Variant]:
-    """Yields the decided mutants that do not give themselves away, and whose code differs in every language."""
-    verdicts = (v for v in decision.verdicts if v.differing is not None and v.mutant.id not in left_out)
-    programs = {v.mutant.id: v.mutant.program for v in verdicts if not is_telling(v.mutant)}
-    original = [text.code for text in texts_of(decision.spec.program, item.guarded)]
-    showable = item.spelling.showable(programs, item.guarded)
-    for verdict in decision.verdicts:
-        name, differing, failed = verdict.mutant.id, verdict.differing or 0, verdict.failed_tests or ()
-        if name in showable and all(map(str.__ne__, texts := showable[name], original)):
-            yield Variant(
-                name, programs[name], differing, verdict.witness, failed, verdict.mutant, sum(map(len, texts))
-            )
+def _candidates(decision: Decision, left_out: Container[str], item: ItemPrograms) -> Iterator[Variant]:
+    """Yields the decided mutants that do not give themselves away, and that are right in the item's style."""
+    verdicts = {
+        v.mutant.id: v for v in decision.verdicts if v.differing is not None and v.mutant.id not in left_out
+    }
+    programs = {name: v.mutant.program for name, v in verdicts.items() if not is_telling(v.mutant)}
+    for name in item.spelling.right(programs, item.guarded):
+        it = verdicts[name]
+        yield Variant(name, programs[name], it.differing or 0, it.witness, it.failed_tests or (), it.mutant)
 
 
 def _decided_implementations(spec: Spec, sources: Sequence[SourceFile]) -> tuple[Variant, ...]:

@@ -6,7 +6,6 @@ import pytest
 
 from generator.decide import decision
 from generator.decide.engine import probe, sweep
-from generator.decide.engine.machine import ORIGINAL
 from tests.decide import differential
 from tests.decide.contract import SPECS, as_rows, by_the_contract
 from tests.helpers.cli import spec_of
@@ -59,7 +58,7 @@ def test_verdicts_are_the_reference_s(name, largest, forced, monkeypatch):
 
 def test_a_program_that_is_no_mutant_runs_everywhere():
     original, other = (spec_of(HARD["only the second copy differs"].replace("3", n)).program for n in "34")
-    assert probe.Probe(original, {ORIGINAL: original, "other": other}).flags == {}
+    assert probe.Probe(original, [original, other]).unwatched == [0b11]
 
 
 def _without(text, replacement=""):

@@ -221,7 +221,7 @@ def _pattern(names):
 
 def _builtins_for(kind, other):
     for name in library.public_names():
-        for overload in library.overloads()[name]:
+        for overload in library.overloads(name):
             (filling,) = library.fillings([overload.result], [kind]) or [other]
             if library.filled(overload.result, filling) is kind and filling.is_ordered:
                 yield name, [library.filled(pattern, filling) for pattern in overload.parameters]

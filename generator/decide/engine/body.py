@@ -1,7 +1,7 @@
 """Compiles one run of a program to WebAssembly instructions, with every call inlined.
 
-Every array variable and every expression that builds an array owns one fixed buffer, and nothing is allocated at
-run time. A trap or an exhausted budget is a branch to the label that is named after its status.
+Every array variable that may change and every expression that builds an array owns one fixed buffer, and nothing is
+allocated at run time. A trap or an exhausted budget is a branch to the label that is named after its status.
 
 A function that calls itself cannot be inlined. It becomes a *routine*, a WebAssembly function that has a set of buffers
 for each depth, and hands back its status and the fuel with its value. So does a built-in that loops, which a module's
@@ -9,12 +9,14 @@ programs then share.
 """
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from emitters import ir
 from emitters.ir import Type
 from generator.decide.engine import layout
+from generator.decide.engine.schemata import Choice
 from generator.imp.values import LOOP_BUDGET, longest_array
 
 Marks = dict[tuple[ir.Position, str], int]  # a branch, by its place and kind, to its byte
@@ -38,6 +40,7 @@ SPEND_FUEL = "local.get $fuel i32.eqz br_if $OVER_BUDGET local.get $fuel i32.con
 METER_FUEL = f"""
 (i64.store (i32.const {layout.METER}) (i64.add (i64.load (i32.const {layout.METER}))
   (i64.extend_i32_u (i32.sub (i32.const {LOOP_BUDGET}) (local.get $fuel)))))"""
+LOAD_VARIANT = f"(local.set $variant (i32.load (i32.const {layout.VARIANT})))"
 _FAILURE_LABELS = " ".join(f"${status.name}" for status in layout.FAILURES)
 _LENGTH = "i64.const 32 i64.shr_u i32.wrap_i64"  # of the view on the stack
 
@@ -59,6 +62,7 @@ class Frame:
 class Routines:
     """Those of one module."""
 
+    inlines: bool = False  # a built-in is then no routine
     texts: dict[str, str] = field(default_factory=dict)
     memory_end: int = 0  # of their buffers, which a later program that calls them must leave alone
     program: int = 0  # the number of the one that is being compiled
@@ -87,6 +91,7 @@ class Body:
         self._buffer_size = longest_array(program.width) * self._word.size + layout.PADDING
         self._wrap = f"i32.extend{program.width}_s" if program.width < 32 else ""
         self._in_use = {"i32": 0, "i64": 0}
+        self._variant: int | None = None  # within one of a choice's others
         self._out: list[str] = []
         self._emit = self._out.append
         self.locals: Counter[str] = Counter()
@@ -115,7 +120,9 @@ class Body:
 
     def _invoke(self, function: ir.Function) -> None:
         """Calls a function whose arguments are on the stack."""
-        if function.bound is None and not (function.is_builtin and _loops(function)):
+        if function.bound is None and (
+            self._routines.inlines or not (function.is_builtin and _loops(function))
+        ):
             self._inline(function)
             return
         routines = self._routines
@@ -225,7 +232,9 @@ class Body:
                 self._emit("end")
             case ir.Let():
                 self._expression(node.value)
-                self._declare(node.name, node.value.type, owns_buffer=node.value.type is Type.ARRAY)
+                # A view will do if neither the variable nor any that it may be a part of is ever assigned.
+                may_change = not self._frame.assigned.isdisjoint([node.name, *node.value.read])
+                self._declare(node.name, node.value.type, node.value.type is Type.ARRAY and may_change)
             case ir.Assign():
                 self._assign(node)
             case ir.Store():
@@ -240,6 +249,8 @@ class Body:
     def _jump(self, condition: ir.Expression, when: bool, label: str) -> None:
         """Branches to `label` if the condition equals `when`. As values, `&&` and `||` would be tested twice."""
         match condition:
+            case Choice():
+                self._dispatch(condition, lambda chosen: self._jump(chosen, when, label))
             case ir.Unary():
                 self._jump(condition.operand, not when, label)
             case ir.Binary(operator="&&" | "||"):
@@ -253,9 +264,32 @@ class Body:
                 self._expression(condition)
                 self._emit(f"br_if {label}" if when else f"i32.eqz br_if {label}")
 
+    def _dispatch(self, node: Choice, compile: Callable[[ir.Expression], None], result: str = "") -> None:
+        """Compiles each of a choice's expressions, and the branch that takes the one of the present variant."""
+        if self._variant is not None:
+            compile(node.of(self._variant))
+            return
+        first, last, label = node.numbers[0], node.numbers[-1], f"$choice{len(self._out)}"
+        offset, depths = f"local.get $variant i32.const {first} i32.sub", range(len(node.numbers))
+        targets = dict(zip(node.numbers, depths, strict=True))
+        self._emit(f"block {label} {result} block {'block ' * len(depths)}")
+        self._emit(f"{offset} i32.const {last - first} i32.gt_u br_if {len(depths)} {offset} br_table")
+        self._emit(" ".join(str(targets.get(number, len(depths))) for number in range(first, last + 1)))
+        for self._variant, other in zip(node.numbers, node.others, strict=True):
+            self._emit("end")
+            compile(other)
+            self._emit(f"br {label}")
+        self._variant = None
+        self._emit("end")
+        compile(node.usual)
+        self._emit("end")
+
     def _assign(self, node: ir.Assign) -> None:
         local, word = self._frame.locals[node.name], self._word
         match node.value:  # an array that is added to grows in place
+            case Choice() as choice:
+                self._dispatch(choice, lambda chosen: self._assign(ir.changed(node, value=chosen)))
+                return
             case (
                 ir.Call(name="append", arguments=(ir.Variable(name=node.name), element))
                 | ir.Call(
@@ -337,6 +371,8 @@ class Body:
                 self._emit("else")
                 self._expression(node.otherwise)
                 self._emit("end")
+            case Choice():
+                self._dispatch(node, self._expression, f"(result {self.carrier(node.type)})")
             case ir.Stop():
                 self._emit(f"br ${node.ending.upper()}")
 
@@ -412,23 +448,6 @@ class Body:
             self._expression(argument)
         self._emit(f"{self._address(buffer)} call ${node.name} local.tee $built")
         self._emit("local.get $built i64.const -1 i64.eq br_if $OVER_BUDGET")
-
-
-class FewLocalsBody(Body):
-    """Frees each temporary local once it is dead. Cranelift's memory grows with locals times branches."""
-
-    free_turn = f"(i64.store (i32.const {layout.METER}) (i64.add (i64.load (i32.const {layout.METER})) (i64.const 1)))"
-
-    def _statement(self, node: ir.Statement) -> None:
-        in_use = dict(self._in_use)
-        super()._statement(node)
-        if not isinstance(node, ir.Let):
-            self._in_use = in_use
-
-    def _expression(self, node: ir.Expression) -> None:
-        in_use = dict(self._in_use)
-        super()._expression(node)
-        self._in_use = in_use
 
 
 def _loops(function: ir.Function) -> bool:

@@ -1,4 +1,4 @@
-"""Calls a compiled program at a quarter of the cost of a direct call.
+"""Calls a compiled program at a fraction of the cost of a direct call.
 
 wasmtime's Python binding spends most of a call on converting arguments, and holds the GIL meanwhile. So they
 go through a small memory, to a function that takes none.
@@ -7,10 +7,12 @@ go through a small memory, to a function that takes none.
 import ctypes
 import struct
 from functools import cache
+from types import SimpleNamespace
 
 import wasmtime
 
 _REQUEST, _ANSWER = struct.Struct("<5I"), struct.Struct("<q")
+_NO_VALUES = SimpleNamespace(params=(), results=())  # the binding would ask for the type at each call
 _TEXT = """(module
 (memory (export "memory") 1 1)
 (table (export "table") 0 funcref)
@@ -39,6 +41,7 @@ class Caller:
         memory, table, call = exports["memory"], exports["table"], exports["call"]
         assert isinstance(memory, wasmtime.Memory) and isinstance(table, wasmtime.Table)
         assert isinstance(call, wasmtime.Func)
+        call.type = lambda _: _NO_VALUES  # type: ignore[method-assign,assignment,return-value]
         self._store, self._table, self._call = store, table, call
         self._bytes = bytes_of(store, memory, _REQUEST.size)
         self._slots: dict[wasmtime.Func, int] = {}

@@ -8,12 +8,12 @@ import math
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, islice
-from typing import Any, NamedTuple
+from itertools import accumulate, islice
+from typing import NamedTuple
 
 from emitters.ir import Type
 from generator.decide.engine.layout import Word
-from generator.imp.flat import flatten
+from generator.imp.flat import flatten_all
 from generator.imp.sets import ParameterSet, lazy_product
 from generator.imp.values import Arguments, Value
 
@@ -29,21 +29,14 @@ class Table:
     def __init__(self, members: Sequence[Value], word: Word, column: Column) -> None:
         kind, array_address = column
         self.members, self.array_address = members, array_address
-        values: Sequence[Any] = members
-        if not kind.is_core:
-            values = (
-                [*map(str.encode, values)]
-                if kind is Type.STR
-                else [flatten(member, kind) for member in members]
-            )
-        self.elements = b""
-        if array_address is not None:
-            self.elements = array(word.code, chain.from_iterable(values)).tobytes()
-            starts = accumulate(map(len, values), initial=0)
-            values = [
-                len(a) << 32 | array_address + s * word.size for a, s in zip(values, starts, strict=False)
-            ]
-        self.packed = array("q", values).tobytes()
+        if array_address is None:
+            self.packed, self.elements = array("q", members).tobytes(), b""  # type: ignore[type-var]
+            return
+        lengths, cells = flatten_all(members, kind)
+        views = array("I", bytes(8 * len(members)))
+        starts = accumulate(map(word.size.__mul__, lengths[:-1]), initial=array_address)
+        views[0::2], views[1::2] = array("I", starts), array("I", lengths)
+        self.packed, self.elements = views.tobytes(), array(word.code, cells).tobytes()
 
 
 @dataclass(frozen=True)

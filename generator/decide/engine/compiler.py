@@ -1,4 +1,4 @@
-"""Programs to the text of a WebAssembly module: the kernel, and for each program one exported function
+"""Programs to the text of a WebAssembly module, which exports for each program one function
 
     (count, baseline, log, stop_from) -> differing << 32 | the end of the log
 
@@ -14,12 +14,15 @@ from pathlib import Path
 
 from emitters import ir
 from generator.decide.engine import layout
-from generator.decide.engine.body import METER_FUEL, SPEND_FUEL, Body, FewLocalsBody, Marks, Routines
+from generator.decide.engine.body import LOAD_VARIANT, METER_FUEL, SPEND_FUEL, Body, Marks, Routines
+from generator.decide.engine.inlining import inlined
 from generator.decide.engine.layout import FAILURES, Status, Word
 from generator.decide.engine.probe import PROBE, Probe, ProbeBody
+from generator.decide.engine.sweep_body import SweepBody
 from generator.imp.lowering import lower
 from generator.imp.values import LOOP_BUDGET, longest_array
 
+SCHEMA = "(schema)"  # begins the exported name of each
 _DEEPEST_INLINING = 30_000  # Python frames that a program at every nesting limit needs
 
 
@@ -39,57 +42,71 @@ def module_text(
     marks: Marks | None = None,
     probe: Probe | None = None,
     for_sweeps: bool = False,
+    inlines: bool = False,
 ) -> ModuleText:
     """`programs` are keyed by the names to export. With `marks`, they note the branches that they reach.
 
-    Those that have a flag in `probe` pass over the points where it is not set.
+    With a `probe`, schemata pass over the points where the flag of their variant is not set.
 
-    `for_sweeps`, they use fewer locals, and add their loop entries to `layout.METER`. Without it the text is what
-    pages hold.
+    `for_sweeps`, they are compiled as `SweepBody`, and add their loop entries to `layout.METER`. Without it the text
+    is what pages hold, and has the kernel too. If it `inlines` what it can, it is longer, and runs faster.
     """
     allow_deep_inlining()
-    make = FewLocalsBody if for_sweeps else Body
+    make = SweepBody if for_sweeps else Body
     programs = {name: lower(program) for name, program in programs.items()}
-    routines, bodies = Routines(), {}
+    routines, bodies = Routines(inlines=inlines), {}
     for routines.program, (name, program) in enumerate(programs.items()):
         bodies[name] = make(program, marks, probe.end if probe else 0, routines)
-    functions = (
+    functions = [
         _function(name, programs[name], body, *_gate(probe, name, programs[name]), metered=for_sweeps)
         for name, body in bodies.items()
-    )
-    text = "\n".join(["(module", _kernel(width), *routines.texts.values(), *functions, ")"])
+    ]
+    if inlines:
+        functions = [inlined(function, _filled("arrays.wat", width)) for function in functions]
+    kernel = "" if for_sweeps else _filled("kernel.wat", width)
+    text = _module(width, kernel, *routines.texts.values(), *functions)
     return ModuleText(text, max(body.memory_end for body in bodies.values()))
+
+
+def kernel_text(width: int) -> str:
+    return _module(width, _filled("kernel.wat", width))
 
 
 def probe_text(probe: Probe) -> ModuleText:
     """Exports `PROBE`, which is the original, and also writes every live point's flags."""
     body, words = ProbeBody(probe), range(probe.words)
     stores = "\n".join(
-        f"(i32.store offset={probe.column(w)} (local.get $next) (local.get $flags{w})) "
-        f"(local.set $flags{w} (i32.const 0))"
+        f"(i32.store offset={probe.column(w)} (local.get $next) "
+        f"(i32.or (local.get $flags{w}) (i32.const {probe.unwatched[w]}))) (local.set $flags{w} (i32.const 0))"
         for w in words
     )
     declared = " ".join(f"(local $flags{word} i32)" for word in words)
     function = _function(PROBE, probe.original, body, after=stores, declared=declared)
-    return ModuleText("\n".join(["(module", _kernel(probe.original.width), function, ")"]), body.memory_end)
+    return ModuleText(_module(probe.original.width, function), body.memory_end)
 
 
 def _gate(probe: Probe | None, name: str, program: ir.Program) -> tuple[str, str]:
     """The code around a run that skips unflagged points. A skipped point has the baseline's outcome."""
-    if not probe or name not in probe.flags:
+    if not (probe and name.startswith(SCHEMA)):
         return "", ""
-    (word, bit), size = probe.flags[name], Word.for_width(program.width)
+    size = Word.for_width(program.width)
     record = _array_record(size) if program.entry.result is ir.Type.ARRAY else f"(i32.const {size.header})"
     return (
-        f"(i32.and (i32.load offset={probe.column(word)} (local.get $next)) (i32.const {bit})) if",
+        f"{probe.is_flagged} if",
         f"else (local.set $baseline (i32.add (local.get $baseline) {record})) end",
     )
 
 
+def _module(width: int, *parts: str) -> str:
+    text = "\n".join(parts)
+    arrays = _filled("arrays.wat", width) if "call $" in text else ""
+    return f'(module (import "engine" "memory" (memory 1))\n{arrays}\n{text})'
+
+
 @cache
-def _kernel(width: int) -> str:
+def _filled(file: str, width: int) -> str:
     word = Word.for_width(width)
-    template = Path(__file__).with_name("kernel.wat").read_text(encoding="utf-8")
+    template = Path(__file__).with_name(file).read_text(encoding="utf-8")
     return template.format(
         int=word.type,
         size=word.size,
@@ -102,7 +119,28 @@ def _kernel(width: int) -> str:
         sizes=layout.SIZES,
         status_bits=layout.STATUS_BITS,
         status_mask=(1 << layout.STATUS_BITS) - 1,
+        move_xs=_move("$xs", word),
+        move_ys=_move("$ys", word),
     )
+
+
+def _move(view: str, word: Word) -> str:
+    """Copies forwards to `$to`, which it leaves after the copy. The last few elements go one at a time: they have
+    often just been stored, and a wider load would have to wait for that."""
+    size = f"(i32.mul (i32.wrap_i64 (i64.shr_u (local.get {view}) (i64.const 32))) (i32.const {word.size}))"
+    loops = (
+        f"""
+  (if (i32.gt_u (i32.sub (local.get $end) (local.get $from)) (i32.const {left})) (then (loop $next
+    ({kind}.store (local.get $to) ({kind}.load (local.get $from)))
+    (local.set $to (i32.add (local.get $to) (i32.const {step})))
+    (local.set $from (i32.add (local.get $from) (i32.const {step})))
+    (br_if $next (i32.gt_u (i32.sub (local.get $end) (local.get $from)) (i32.const {left}))))))"""
+        for kind, step, left in (("v128", 16, 15), (word.type, word.size, 0))
+    )
+    return f"""
+  (local.set $end (i32.add (local.tee $from (i32.wrap_i64 (local.get {view}))) {size}))
+  (if (i32.eq (local.get $from) (local.get $to)) (then (local.set $to (local.tee $from (local.get $end)))))
+  {"".join(loops)}"""
 
 
 def _function(
@@ -123,8 +161,9 @@ def _function(
     )
     return f"""
 (func (export "{name}") (param $count i32) (param $baseline i32) (param $log i32) (param $stop_from i32) (result i64)
-(local $next i32) (local $offset i32) (local $fuel i32) (local $status i32) (local $differing i32)
+(local $next i32) (local $offset i32) (local $fuel i32) (local $status i32) (local $differing i32) (local $variant i32)
 (local $differs i32) (local $left i32) (local $built i64) (local $result {carrier}) {declared}{body.declared}
+{LOAD_VARIANT}
 (local.set $count (i32.shl (local.get $count) (i32.const 2)))
 loop $point {before}
 (local.set $offset (i32.shl (i32.load offset={layout.LIVE} (local.get $next)) (i32.const {layout.STATUS_BITS})))

@@ -21,6 +21,7 @@ LIVE = MARKS + 2 * limits.MAX_EXPANDED_NODES  # the indexes of the points to run
 SIZES = LIVE + 4 * CAPACITY + PADDING  # each point's size in 128 bits, since magnitudes of i64s add up
 _COLUMNS = SIZES + 16 * CAPACITY + PADDING
 METER = _COLUMNS - 8  # in the padding: an i64 to which metered runs add their entries into loop bodies
+VARIANT = METER - 4  # there too: the number of the variant that a schema is to run
 
 
 class Status(IntEnum):

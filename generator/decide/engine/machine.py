@@ -1,9 +1,9 @@
 """Compiles programs with wasmtime, and runs them on one chunk of points at a time."""
 
 import struct
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 import wasmtime
@@ -13,11 +13,19 @@ from generator.decide.engine import layout
 from generator.decide.engine.body import Marks
 from generator.decide.engine.caller import Caller, bytes_of
 from generator.decide.engine.chunks import Chunk, Column
-from generator.decide.engine.compiler import ModuleText, allow_deep_inlining, module_text, probe_text
+from generator.decide.engine.compiler import (
+    SCHEMA,
+    ModuleText,
+    allow_deep_inlining,
+    kernel_text,
+    module_text,
+    probe_text,
+)
 from generator.decide.engine.lanes.module import GAVE_UP, SQUEEZES, Packing, lane_module_text
 from generator.decide.engine.lanes.shape import Shape
 from generator.decide.engine.layout import Status, Word
 from generator.decide.engine.probe import PROBE, Probe
+from generator.decide.engine.schemata import schemata
 from generator.imp.calls import program_size
 from generator.imp.domains import WHERE
 from generator.imp.flat import unflatten
@@ -25,10 +33,15 @@ from generator.imp.lowering import lower
 from generator.imp.values import Budget, Result, Trap, longest_array
 
 ORIGINAL = "original"
-_NODES_IN_A_MODULE = 10_000
+_NODES_IN_A_MODULE = 4000
+_MANY_POINTS = 100_000
+_MOST_INLINED = 1000  # nodes
 _CHUNK_BYTES = 32 << 20  # the most that one chunk's arrays may fill, as inputs or as a log
 _SWEEP_BYTES = 1 << 30  # for all the threads of one sweep
 _PAGE = 1 << 16
+_FAILURES: dict[int, Trap | Budget] = {Status[trap.name]: trap for trap in Trap} | {
+    Status.OVER_BUDGET: Budget.EXCEEDED
+}
 
 
 @cache
@@ -40,6 +53,11 @@ def assemble(text: str) -> bytes:
     return bytes(wasmtime.wat2wasm(text))
 
 
+@lru_cache(maxsize=32)  # the kernel, an original and its `where` recur
+def _module(text: str) -> wasmtime.Module:
+    return wasmtime.Module(_engine(), text)
+
+
 class Compiled:
     """The compiled original, and other named programs with the same parameters. Threads can share it."""
 
@@ -49,10 +67,13 @@ class Compiled:
         others: Mapping[str, ir.Program],
         shape: Shape | None = None,
         skipping: bool = False,
+        points: int = 0,
+        rewrite: Callable[[ir.Program], ir.Program] = lambda program: program,
     ) -> None:
-        """With a `shape`, the others but `WHERE` run in lanes, and must fit them.
+        """The others but `WHERE` are its variants. With a `shape` they run in lanes, and must fit them.
 
-        Otherwise, with `skipping`, they are compared only at the points where a probe flags them.
+        Otherwise, with `skipping`, they are compared only at the points where a probe flags them. With many `points`
+        they take longer to compile, and run faster. What runs is each one's `rewrite`, which must keep its types.
         """
         self.original, self.word = original, Word.for_width(original.width)
         self.programs = {ORIGINAL: original, **others}
@@ -61,49 +82,58 @@ class Compiled:
             "the logs are sized for the original's outcomes"
         )
         self.marks: Marks = {}
-        self.memory_end = 0
+        self.memory_end, self.in_lanes = 0, bool(shape)
         allow_deep_inlining()
-        variants = {name: program for name, program in others.items() if name != WHERE}
-        self.in_lanes = variants if shape else {}
+        names = [name for name in others if name != WHERE]
+        variants = [others[name] for name in names]
         self.probe = Probe(original, variants) if skipping and not shape else None
-        self._fallbacks: dict[str, wasmtime.Module] = {}
+        self.places: dict[str, tuple[str, int]] = {}  # each variant's schema, and its number
+        self._inlines = points >= _MANY_POINTS and program_size(lower(original)) <= _MOST_INLINED
+        exported: dict[str, ir.Program] = {}
+        for schema in schemata(original, variants, one_place=points >= _MANY_POINTS):
+            exported[export := f"{SCHEMA} {len(exported)}"] = rewrite(schema.program)
+            self.places |= {names[number]: (export, number) for number in schema.numbers}
         # wasmtime compiles one batch, without the GIL, while Python writes the next.
         with ThreadPoolExecutor(1) as pool:
             pending = []
-            for module in self._texts(shape):
+            for module in self._texts(exported, shape):
                 self.memory_end = max(self.memory_end, module.memory_end)
-                pending.append(pool.submit(wasmtime.Module, _engine(), module.text))
+                pending.append(pool.submit(_module, module.text))
                 if len(pending) > 2:
                     pending[-3].result()
             self.modules = [module.result() for module in pending]
 
-    def _texts(self, shape: Shape | None) -> Iterator[ModuleText]:
-        size, width = program_size(lower(self.original)), self.original.width
-        yield module_text(width, {ORIGINAL: self.original}, self.marks, self.probe, for_sweeps=True)
+    def _texts(self, exported: Mapping[str, ir.Program], shape: Shape | None) -> Iterator[ModuleText]:
+        width = self.original.width
+        yield ModuleText(kernel_text(width), 0)
+        for name in (name for name in (ORIGINAL, WHERE) if name in self.programs):
+            marks = self.marks if name == ORIGINAL else None
+            yield module_text(width, {name: self.programs[name]}, marks, self.probe, for_sweeps=True)
         if self.probe:
             yield probe_text(self.probe)
-        plain = [name for name in self.programs if name != ORIGINAL and name not in self.in_lanes]
-        for batch in self._batches(plain, size):
-            yield module_text(width, batch, probe=self.probe, for_sweeps=True)
         self.packing = Packing(self.memory_end)  # past the buffers of all that came before
-        if shape:
-            for batch in self._batches(list(self.in_lanes), size * (1 + shape.vectors)):
+        for batch in _batches(exported, 1 + shape.vectors if shape else 1):
+            if shape:
                 yield lane_module_text(batch, shape, self.packing)
-
-    def _batches(self, names: Sequence[str], size: int) -> Iterator[dict[str, ir.Program]]:
-        step = max(1, _NODES_IN_A_MODULE // size)
-        for start in range(0, len(names), step):
-            yield {name: self.programs[name] for name in names[start : start + step]}
+            else:
+                yield module_text(width, batch, probe=self.probe, for_sweeps=True, inlines=self._inlines)
 
     def fallback(self, name: str) -> wasmtime.Module:
-        """Compiles a program without lanes. One that fits lanes has no arrays, so it needs no more memory."""
-        if name not in self._fallbacks:
-            text = module_text(self.original.width, {name: self.programs[name]}, for_sweeps=True).text
-            self._fallbacks[name] = wasmtime.Module(_engine(), text)
-        return self._fallbacks[name]
+        """Compiles a variant without lanes. One that fits lanes has no arrays, so it needs no more memory."""
+        return _module(module_text(self.original.width, {name: self.programs[name]}, for_sweeps=True).text)
 
     def stride(self, name: str) -> int:
         return 0 if self.programs[name].result.is_scalar else self.word.size
+
+
+def _batches(programs: Mapping[str, ir.Program], weight: int) -> Iterator[dict[str, ir.Program]]:
+    batch, nodes = dict[str, ir.Program](), 0
+    for name, program in programs.items():
+        batch[name], nodes = program, nodes + weight * program_size(lower(program))
+        if nodes >= _NODES_IN_A_MODULE:
+            yield batch
+            batch, nodes = {}, 0
+    yield from filter(None, [batch])
 
 
 class MemoryPlan:
@@ -185,8 +215,8 @@ class Machine:
 
     def record(self, name: str, stop_from: Status) -> Log | Stopped:
         """Runs the live points and makes their outcomes the baseline."""
-        if (probe := self.compiled.probe) and name in probe.flags:
-            self._write(probe.column(probe.flags[name][0]), b"\xff" * (4 * self.live))
+        if (probe := self.compiled.probe) and name in self.compiled.places:
+            self._write(probe.column_of(self.compiled.places[name][1]), b"\xff" * (4 * self.live))
         self._is_probed = False
         return self._run(name, self._plan.blank, self._plan.baseline, stop_from)
 
@@ -199,7 +229,7 @@ class Machine:
         return self._run(name, self._plan.baseline, self._plan.log, Status.OVER_BUDGET)
 
     def _run(self, name: str, baseline: int, log: int, stop_from: Status) -> Log | Stopped:
-        if name in self.compiled.in_lanes and not self._is_packed:
+        if self.compiled.in_lanes and name in self.compiled.places and not self._is_packed:
             self._write(self.compiled.packing.start, SQUEEZES)
             self._call("pack", self.live)
             self._is_packed = True
@@ -210,11 +240,14 @@ class Machine:
         if answer >= 0:
             return Log(name, log, answer & 0xFFFF_FFFF, answer >> 32)
         point, status = divmod(~answer, 1 << layout.STATUS_BITS)
-        return Stopped(point, _failure(status))
+        return Stopped(point, _FAILURES[status])
 
     def _start(self, name: str, baseline: int, log: int, stop_from: Status) -> int:
-        self._write(layout.METER, bytes(8))
-        return self._caller(self._exports[name], self.live, baseline, log, stop_from)
+        schema, number = self.compiled.places.get(name, (name, 0))
+        struct.pack_into("<Iq", self._bytes, layout.VARIANT, number, 0)  # the meter follows it
+        return self._caller(
+            self._exports.get(name) or self._exports[schema], self.live, baseline, log, stop_from
+        )
 
     def loop_entries(self) -> int:
         """The loop entries of the last program run, before any point that stopped it. Lanes count as one."""
@@ -234,7 +267,7 @@ class Machine:
 
     def majority(self, log: Log) -> tuple[Result, int]:
         record, count = self._scan("majority", log)
-        return self._decode(log.program, record)[0], count
+        return next(self.decoded(log._replace(start=record)))[1], count
 
     def contents(self, log: Log) -> memoryview:
         return self._bytes[log.start : log.end]
@@ -243,23 +276,25 @@ class Machine:
         return {branch for branch, byte in self.compiled.marks.items() if self._bytes[layout.MARKS + byte]}
 
     def results(self, log: Log) -> list[Result]:
-        results, record = [], log.start
-        while record < log.end:
-            result, record = self._decode(log.program, record)
-            results.append(result)
-        return results
+        return [result for _, result in self.decoded(log)]
 
-    def _decode(self, name: str, record: int) -> tuple[Result, int]:
-        word, kind = self.compiled.word, self.compiled.programs[name].entry.result
-        tag, value = struct.unpack_from(f"<I{word.code}", self._bytes, record)
-        record += word.header
-        if (status := tag % (1 << layout.STATUS_BITS)) != Status.VALUE:
-            return _failure(status), record
-        if not kind.is_scalar:
-            cells = struct.unpack_from(f"<{value}{word.code}", self._bytes, record)
-            return cells if kind.is_core else unflatten(cells, kind), record + value * word.size
-        return (bool(value) if kind is ir.Type.BOOL else value), record
+    def decoded(self, log: Log) -> Iterator[tuple[int, Result]]:
+        """Each record's point and result."""
+        kind = self.compiled.programs[log.program].result
+        read = (
+            bool if kind is ir.Type.BOOL else None if kind.is_core else cache(partial(unflatten, kind=kind))
+        )
+        for tag, value in self._records(log.program, log.start, log.end):
+            point, status = divmod(tag, 1 << layout.STATUS_BITS)
+            yield point, _FAILURES[status] if status in _FAILURES else read(value) if read else value
 
-
-def _failure(status: int) -> Trap | Budget:
-    return Budget.EXCEEDED if status == Status.OVER_BUDGET else Trap[Status(status).name]
+    def _records(self, name: str, start: int, end: int) -> Iterator[tuple[int, Any]]:
+        """Each one's tag, and its int or its cells."""
+        word, stride = self.compiled.word, self.compiled.stride(name)
+        header = struct.Struct(f"<I{word.code}")
+        if not stride:
+            yield from header.iter_unpack(self._bytes[start:end])
+        while stride and start < end:
+            tag, length = header.unpack_from(self._bytes, start)
+            yield tag, struct.unpack_from(f"<{length}{word.code}", self._bytes, start + header.size)
+            start += header.size + length * stride

@@ -6,13 +6,13 @@ unless they give the same value, with no trap and no loop entry. A mutant need n
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from emitters import ir
 from generator.decide.engine import layout
-from generator.decide.engine.body import Body
+from generator.decide.engine.sweep_body import SweepBody
 from generator.imp.calls import expanded_size, expanded_sizes, program_size
 from generator.imp.changes import around_the_change
 from generator.imp.domains import Domain
@@ -49,26 +49,36 @@ class _Watched(ir.Expression):
 
 
 class Probe:
-    """`flags` has the variants that differ from the original in one expression. Others run everywhere."""
+    """A variant's flag has its number. One that does not differ from the original in one expression runs everywhere."""
 
-    def __init__(self, original: ir.Program, variants: Mapping[str, ir.Program]) -> None:
+    def __init__(self, original: ir.Program, variants: Sequence[ir.Program]) -> None:
         self._sizes = expanded_sizes({function.name: function for function in original.functions})
-        self.flags: dict[str, Flag] = {}
+        self.original, self.words = original, -(-len(variants) // _WORD)
+        self.unwatched = [0] * self.words
         self.watches: dict[int, list[tuple[Flag, ir.Expression | None]]] = defaultdict(list)
         self.plain: dict[int, ir.Expression] = {}
-        for name, variant in variants.items():
+        for number, variant in enumerate(variants):
+            word, bit = number // _WORD, 1 << number % _WORD
             if around := around_the_change(original, variant):
                 # The outermost is best: `n % 400` to `n % 401` always differs, but seldom in being 0.
                 cheap = (pair for pair in around if all(map(self._is_cheap, pair)))
                 old, new = next(cheap, (around[-1][0], None))
-                word, bit = divmod(len(self.flags), _WORD)
-                self.flags[name] = flag = word, 1 << bit
-                self.watches[id(old)].append((flag, new))
+                self.watches[id(old)].append(((word, bit), new))
                 self.plain[id(old)] = old
-        self.original = original
-        self.words = -(-len(self.flags) // _WORD)
+            else:
+                self.unwatched[word] |= bit
         self.start = layout.column(len(original.entry.parameters))
         self.end = self.column(self.words)
+
+    @property
+    def is_flagged(self) -> str:
+        """Instructions that test the flag of `$variant` at the point `$next`. A shift counts modulo the word."""
+        column = f"(i32.mul (i32.div_u (local.get $variant) (i32.const {_WORD})) (i32.const {_COLUMN}))"
+        flags = f"(i32.load offset={self.start} (i32.add (local.get $next) {column}))"
+        return f"(i32.and {flags} (i32.shl (i32.const 1) (local.get $variant)))"
+
+    def column_of(self, variant: int) -> int:
+        return self.column(variant // _WORD)
 
     def column(self, word: int) -> int:
         """The address of a word of flags for each live point."""
@@ -84,11 +94,11 @@ class Probe:
         return copy
 
 
-class ProbeBody(Body):
+class ProbeBody(SweepBody):
     """Runs the original, and sets flags in the locals `$flags0` and on."""
 
     def __init__(self, probe: Probe) -> None:
-        self._probe = probe
+        self._probe, self.notes = probe, tuple(f"$flags{word}" for word in range(probe.words))
         self._plain_functions = {function.name: function for function in probe.original.functions}
         watched = (probe.watched(function) for function in probe.original.functions)
         functions = tuple(function for function in watched if isinstance(function, ir.Function))

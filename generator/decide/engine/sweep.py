@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 from emitters import ir
@@ -81,6 +82,19 @@ def results_by_chunk(
             log = machine.record(name, Status.NEVER)
             assert isinstance(log, Log)
             yield name, start, machine.results(log)
+
+
+def differences_at(
+    compiled: Compiled, names: Sequence[str], points: Sequence[Arguments]
+) -> Iterator[tuple[str, list[tuple[int, Result]]]]:
+    """Streams, a chunk at a time, each program's results where they are not the original's, with the points' indexes.
+    A chunk ends at a run that goes over budget."""
+    for start, machine in _loaded(compiled, points):
+        machine.record(ORIGINAL, Status.NEVER)
+        for name in names:
+            run = machine.compare(name)
+            found = [run] if isinstance(run, Stopped) else machine.decoded(run)
+            yield name, [(start + index, result) for index, result in found]
 
 
 def reached_at(compiled: Compiled, points: Sequence[Arguments]) -> set[tuple[ir.Position, str]]:
@@ -243,22 +257,27 @@ class _Worker:
         return _Witness(size_of_point(self._entry, point), self._number, point)
 
     def _compare_variants(self, least_size: int) -> None:
-        class_sizes = Counter(self.classes.values())
-        refined: dict[tuple[int, bytes], int] = {}
-        for name, old_class in list(self.classes.items()):
-            if self._queue.abandoned:
-                return
-            failed = self._queue.failed_before(name, self._number)
-            if failed or not (log := self._completed(name, self.machine.compare(name))):
-                del self.classes[name]
-                continue
+        old, refined = self.classes, dict[tuple[int, bytes], int]()
+        self.classes = {}
+        for number, members in groupby(sorted(old, key=old.__getitem__), old.__getitem__):
+            names, first = list(members), None
+            for name in names:
+                if not (log := self._compared(name, least_size)):
+                    continue
+                # A variant that is alone in its class stays alone, so its log need not be read.
+                contents = self.machine.contents(log)[: None if names[1:] else 0]
+                first = bytes(contents) if first is None else first
+                is_as_first = len(contents) == len(first) and first.startswith(contents)
+                digest = b"" if is_as_first else hashlib.sha256(contents).digest()
+                self.classes[name] = refined.setdefault((number, digest), len(refined))
+
+    def _compared(self, name: str, least_size: int) -> Log | None:
+        if self._queue.abandoned or self._queue.failed_before(name, self._number):
+            return None
+        if log := self._completed(name, self.machine.compare(name)):
             self.differing[name] += log.records
             best = self.witnesses.get(name)
             if log.records and (best is None or best.size > least_size):
                 found = self._smallest(log)
                 self.witnesses[name] = min(best or found, found)
-            # A variant that is alone in its class stays alone, so its log need not be read.
-            digest = (
-                hashlib.sha256(self.machine.contents(log)).digest() if class_sizes[old_class] > 1 else b""
-            )
-            self.classes[name] = refined.setdefault((old_class, digest), len(refined))
+        return log

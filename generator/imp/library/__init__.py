@@ -3,6 +3,7 @@
 A name that starts with `_` is for this library alone.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
@@ -24,7 +25,7 @@ class Overload(NamedTuple):
     tree: ParseTree | None = None  # None if lowering or the engine has it
 
 
-# Apart from the rest, so that a spec which uses only these need not parse the library.
+# These have no body in IMP.
 CORE = {
     "min": Overload((Type.INT, Type.INT), Type.INT),
     "max": Overload((Type.INT, Type.INT), Type.INT),
@@ -37,20 +38,27 @@ CORE = {
 
 
 @cache
-def overloads() -> dict[str, list[Overload]]:
-    """By name, in the order in which they are tried."""
-    found = defaultdict(list, {name: [overload] for name, overload in CORE.items()})
+def _sources() -> dict[str, list[str]]:
+    found = defaultdict[str, list[str]](list, {name: [] for name in CORE})
     for file in sorted(Path(__file__).parent.glob("*.imp")):
-        for tree in parts(parse_trusted(file.read_text(encoding="utf-8"))):
-            has_body = len(parts(parts(tree)[-1])) > 2
-            found[str(parts(tree)[1])].append(
-                Overload(*read_signature(tree, {"T": T}), tree if has_body else None)
-            )
+        for text in re.split(r"(?m)^fn ", file.read_text(encoding="utf-8"))[1:]:
+            found[text.partition("(")[0]].append(f"fn {text}")
     return dict(found)
 
 
+@cache
+def overloads(name: str) -> list[Overload]:
+    """In the order in which they are tried. Only what a spec uses is parsed."""
+    found = [CORE[name]] if name in CORE else []
+    for text in _sources().get(name, ()):
+        (tree,) = parts(parse_trusted(text))
+        has_body = len(parts(parts(tree)[-1])) > 2
+        found.append(Overload(*read_signature(tree, {"T": T}), tree if has_body else None))
+    return found
+
+
 def public_names() -> list[str]:
-    return [name for name in overloads() if not name.startswith("_")]
+    return [name for name in _sources() if not name.startswith("_")]
 
 
 def filled(pattern: Type, filling: Type) -> Type:
@@ -68,7 +76,7 @@ def fillings(patterns: Sequence[Type], types: Sequence[Type]) -> list[Type]:
 
 def exact_overload(name: str, types: Sequence[Type]) -> tuple[Overload, Type] | None:
     """The first overload that takes just these types, and what `T` then is."""
-    for overload in overloads().get(name, ()):
+    for overload in overloads(name):
         filling = next(iter(fillings(overload.parameters, types)), T)
         if [filled(pattern, filling) for pattern in overload.parameters] == list(types):
             return overload, filling

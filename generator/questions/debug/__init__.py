@@ -79,10 +79,10 @@ class Debug(Kind[_Material, DebugQuestion, DebugKey, DebugAnswer]):
     def material(self, item: ItemVariants) -> _Material:
         if item.is_open:
             return item.source
-        in_band = [
-            mutant for mutant in item.disguised if band_of(mutant.differing, item.points) is Band.DEBUG
-        ]
-        in_band = [mutant for mutant in in_band if not _stands_out(item, mutant)]
+        wanted = (
+            m for m in item.candidates if m.is_disguised and band_of(m.differing, item.points) is Band.DEBUG
+        )
+        in_band = [mutant for mutant in item.shown(wanted) if not _stands_out(item, mutant)]
         return tuple([mutant for mutant in in_band if not mutant.failed_tests] or in_band)
 
     def supply(self, material: _Material) -> int:

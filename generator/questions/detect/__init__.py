@@ -43,8 +43,9 @@ class Detect(YesNo[PairGroups | ItemSource, Question, YesNoKey]):
         if item.is_open:
             return item.source
         # It is shown with only the tests that it passes, so it can fall back on mutants that fail some.
-        passing = [mutant for mutant in item.disguised if not mutant.failed_tests]
-        pools = [(passing, "rewrite"), *((item.disguised, by) for by in ("rewrite", "operator", None))]
+        disguised = [mutant for mutant in item.candidates if mutant.is_disguised]
+        passing = [mutant for mutant in disguised if not mutant.failed_tests]
+        pools = [(passing, "rewrite"), *((disguised, by) for by in ("rewrite", "operator", None))]
         return next(filter(None, (pair_groups(item, *pool) for pool in pools)), ())
 
     def supply(self, material: PairGroups | ItemSource) -> int:

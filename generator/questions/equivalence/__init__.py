@@ -26,7 +26,7 @@ class Equivalence(YesNo[PairGroups, Question, YesNoKey]):
 
     def material(self, item: ItemVariants) -> PairGroups:
         """A pair of unequal length hints at its answer, so it serves only an item that has no other."""
-        groups = pair_groups(item, item.passing, "rewrite")
+        groups = pair_groups(item, (one for one in item.candidates if not one.failed_tests), "rewrite")
         return groups if item.as_released else tuple(g for g in groups if g[0].same_length) or groups
 
     def supply(self, material: PairGroups) -> int:

@@ -49,7 +49,7 @@ class Predict(YesNo[tuple[Prediction, ...], PredictQuestion, PredictKey]):
     question_model, key_model = PredictQuestion, PredictKey
 
     def material(self, item: ItemVariants) -> tuple[Prediction, ...]:
-        return predictions(item.spec, item.mutants)
+        return predictions(item.spec, item.mutants if item.as_released else item.candidates)  # it shows none
 
     def supply(self, material: tuple[Prediction, ...]) -> int:
         return len(material)

@@ -4,13 +4,14 @@ The stated outcome is chosen first, with two calls: one that gives it, and one a
 The coin then picks the call, so nothing about the outcome can tell the answer.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import islice
+from operator import ne
 
-from emitters import ir
 from generator.decide.engine.machine import ORIGINAL, Compiled
-from generator.decide.engine.sweep import results_at, results_by_chunk
+from generator.decide.engine.sweep import differences_at, results_at
 from generator.imp.points import points_of
 from generator.imp.spec import Spec
 from generator.imp.values import Arguments, Result, as_imp, call_as_imp, size_of_point
@@ -20,6 +21,7 @@ _MOST = 60
 _POINTS_SEARCHED = 3000
 _MUTANTS_SEARCHED = 24
 _SPREAD = 1237  # a prime: a stride through the points that does not follow any one parameter
+_Measure = Callable[[Arguments], int]
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Prediction:
 
 def predictions(spec: Spec, mutants: Sequence[Variant]) -> tuple[Prediction, ...]:
     """Finds outcomes to ask about. No two share a call, and none uses the call of a public test."""
-    points = _searched_points(spec)
+    points, entry = _searched_points(spec), spec.program.entry
     # The rarely wrong mutants give the most plausible wrong outcomes.
     by_rate = {mutant.differing: mutant for mutant in mutants if mutant.differing}
     faulty = {by_rate[rate].name: by_rate[rate].program for rate in sorted(by_rate)[:_MUTANTS_SEARCHED]}
@@ -43,18 +45,18 @@ def predictions(spec: Spec, mutants: Sequence[Variant]) -> tuple[Prediction, ...
     # Only a wrong outcome that is right for some other call is of use. Sharing those keeps long arrays small.
     known = {outcome: outcome for outcome in giving}
     wrong: dict[str, list[tuple[Arguments, Result]]] = {name: [] for name in faulty}
-    for name, start, results in results_by_chunk(compiled, list(faulty), points):
-        numbered = enumerate(results, start)
-        wrong[name] += [(points[n], known[got]) for n, got in numbered if got != right[n] and got in known]
+    for name, differences in differences_at(compiled, list(faulty), points):
+        wrong[name] += [(points[n], known[got]) for n, got in differences if got in known]
 
     slips = [iter(slip) for slip in wrong.values()]
     used: set[Arguments] = set()
+    length, size = cache(lambda point: len(call_as_imp(entry, point))), cache(partial(size_of_point, entry))
     found: list[Prediction] = []
     while slips and len(found) < _MOST:
         slip = slips.pop(0)
         for false_at, outcome in slip:
             if false_at not in used and (free := [point for point in giving[outcome] if point not in used]):
-                true_at = min(free, key=lambda point: _unlikeness(spec.program.entry, point, false_at))
+                true_at = _most_alike(free, false_at, length, size)
                 found.append(Prediction(as_imp(outcome, spec.program.result), true_at, false_at))
                 used |= {true_at, false_at}
                 slips.append(slip)
@@ -72,10 +74,13 @@ def _searched_points(spec: Spec) -> list[Arguments]:
     ]
 
 
-def _unlikeness(entry: ir.Function, a: Arguments, b: Arguments) -> tuple[int, int, int]:
-    """How different two calls look: first in length, then in their arguments."""
-    return (
-        abs(len(call_as_imp(entry, a)) - len(call_as_imp(entry, b))),
-        sum(x != y for x, y in zip(a, b, strict=True)),
-        abs(size_of_point(entry, a) - size_of_point(entry, b)),
-    )
+def _most_alike(points: list[Arguments], other: Arguments, length: _Measure, size: _Measure) -> Arguments:
+    """The call that looks most like the other: first in length, then in its arguments, and then in size."""
+    for unlikeness in (
+        lambda point: abs(length(point) - length(other)),
+        lambda point: sum(map(ne, point, other)),
+        lambda point: abs(size(point) - size(other)),
+    ):
+        least = min(found := list(map(unlikeness, points)))
+        points = [point for point, own in zip(points, found, strict=True) if own == least]
+    return points[0]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations, islice, pairwise
+from itertools import accumulate, combinations, islice, pairwise
 
 from generator.bank.readings import JOINER
 from generator.decide.decision import compile_programs
@@ -33,13 +33,15 @@ def of_mutants(item: ItemVariants) -> list[Lineup]:
     """The reference, two mutants, and a program with both changes. Two have each change, so every vote is a tie."""
     spec = item.spec
     unchanged = Variant(SPEC_FILE, spec.program, 0, None, (), None)
-    mutants = SeededRandom(b"", "lineups").shuffled(mutant for mutant in item.disguised if mutant.differing)
+    mutants = SeededRandom(b"", "lineups").shuffled(
+        m for m in item.candidates if m.is_disguised and m.differing
+    )
     # First those with which the tests can be shown, and then those that leave room for a worse program.
     mutants.sort(key=lambda mutant: (bool(mutant.failed_tests), mutant.differing > item.points / 2))
     pairs = (
         (a, b, with_changes(spec.program, (a.mutant, b.mutant)))
-        for b_place, b in enumerate(mutants)
-        for a in mutants[:b_place]
+        for *earlier, b in accumulate([mutant] for mutant in item.shown(mutants))
+        for a in earlier
         if a.mutant and b.mutant and are_apart(a.mutant, b.mutant) and _are_apart(item, (unchanged, a, b))
     )
     tried = {a.name + JOINER + b.name: (a, b, both) for a, b, both in islice(pairs, _MOST_TRIED)}

@@ -21,6 +21,7 @@ from generator.decide.engine.lanes import arithmetic
 from generator.decide.engine.lanes.arithmetic import SELECT, ZERO, splat
 from generator.decide.engine.lanes.divergence import Divergence
 from generator.decide.engine.layout import Status
+from generator.decide.engine.schemata import Choice
 
 _INSTRUCTIONS = {
     "+": "i32x4.add",
@@ -278,6 +279,10 @@ class LaneBody(Body):
         match node:
             case ir.Variable():
                 return self._here.vectors[node.name]
+            case Choice():
+                chosen = self._kept(ZERO)
+                self._dispatch(node, lambda one: self._set(chosen, self._vector(one)))
+                return chosen
             case ir.Unary():
                 return self._vector(node.operand) + (
                     " v128.not" if node.operator == "!" else f" i32x4.neg {wrap}"

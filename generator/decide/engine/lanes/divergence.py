@@ -13,24 +13,17 @@ class Divergence:
     def __init__(self, function: ir.Function, varying_parameters: Iterable[str]) -> None:
         self.varying = set(varying_parameters)  # by name, so two variables with one name vary together
         self._partial: set[int] = set()  # the ids of assignments, and of loops that lanes may leave apart
-        self._reads: dict[int, frozenset[str]] = {}
         self._depths = {parameter.name: 0 for parameter in function.parameters}
         known = -1
         while known < (known := len(self.varying) + len(self._partial)):
             self._block(function.body, 0, None)
 
     def varies(self, node: ir.Expression) -> bool:
-        return not self.varying.isdisjoint(self._names(node))
+        return not self.varying.isdisjoint(node.read)
 
     def is_partial(self, node: ir.Assign) -> bool:
         """Whether the assignment must keep the variable's old value in the lanes that are off."""
         return id(node) in self._partial
-
-    def _names(self, node: ir.Node) -> frozenset[str]:
-        if (names := self._reads.get(id(node))) is None:
-            own = [node.name] if isinstance(node, ir.Variable) else []
-            names = self._reads[id(node)] = frozenset(own).union(*map(self._names, node.children))
-        return names
 
     def _block(self, block: ir.Block, depth: int, loop: tuple[ir.Statement, int] | None) -> None:
         """`depth` counts the enclosing places where lanes may diverge. `loop` is the innermost, with its depth."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from emitters import ir
 from generator.decide.engine import layout
-from generator.decide.engine.body import METER_FUEL, SPEND_FUEL
+from generator.decide.engine.body import LOAD_VARIANT, METER_FUEL, SPEND_FUEL
 from generator.decide.engine.compiler import ModuleText
 from generator.decide.engine.lanes.arithmetic import EVEN_LANES, ODD_LANES, splat
 from generator.decide.engine.lanes.body import LaneBody
@@ -105,7 +105,8 @@ def _function(name: str, program: ir.Program, shape: Shape, packing: Packing) ->
     )
     return f"""
 (func (export "{name}") (param $count i32) (param $baseline i32) (param $log i32) (param $stop_from i32) (result i64)
-(local $next i32) (local $fuel i32) (local $length i32) {" ".join(declared)}
+(local $next i32) (local $fuel i32) (local $length i32) (local $variant i32) {" ".join(declared)}
+{LOAD_VARIANT}
 block $OVER_BUDGET loop $group
 (local.set $length (i32.load offset={packing.lengths} (local.get $next)))
 (local.set $fuel (i32.const {LOOP_BUDGET}))
