@@ -16,8 +16,10 @@ from generator.appeal.report import AppealReport
 from generator.bank.recording import proof_of, proof_scope
 from generator.bank.records import ItemRecord, ProofScope
 from generator.decide.proof.backstop import SolverFailed
-from generator.decide.proof.counterexamples import ProgramPair, lesson_at, try_fixed_inputs
+from generator.decide.proof.counterexamples import ProgramPair, lesson_at
+from generator.decide.proof.guessing import fixed_inputs, guess
 from generator.decide.proof.induction import by_induction
+from generator.decide.proof.paths import by_paths
 from generator.decide.proof.proving import prove
 from generator.decide.proof.results import SOLVER_FAILURES, Lesson, Proof, ProofStatus, UnknownReason
 from generator.decide.proof.scope import (
@@ -113,11 +115,12 @@ def _confirm(what: str, pair: ProgramPair, claim: Proof, scope: ProofScope, repo
         return
     usual = ProofLimits(scope.array_length, gates=None)
     limits = replace(usual, resources=usual.resources * _MORE_EFFORT, nodes=usual.nodes * _MORE_EFFORT)
-    probed = try_fixed_inputs(pair, scope.array_length) if among is Among.ALL else None
+    probed = guess(pair, fixed_inputs(pair.original, scope.array_length)) if among is Among.ALL else None
     try:
         if probed is None and claim.by_induction and by_induction(pair, limits):
             return
-        found = search(pair, limits, among) if probed is None else probed
+        is_shown = probed is not None or (among is Among.ALL and by_paths(pair, limits))
+        found = probed if is_shown else search(pair, limits, among)
     except SolverFailed as failure:
         found = failure.reason
     if isinstance(found, UnknownReason):

@@ -17,18 +17,24 @@ from generator.imp.values import LOOP_BUDGET, Arguments, Budget, Result, Trap, l
 
 _DEEPEST_RUN = 30_000  # Python frames at every nesting limit; with more, `json` overflows the C stack
 _AS_IN_PYTHON = {"&&": "and", "||": "or", **{same: same for same in (*ir.COMPARISONS, "in", "&", "^", "|")}}
-_ENTER_LOOP_BODY = ("entries += 1", f"if entries > {LOOP_BUDGET}: raise Stop(Budget.EXCEEDED)")
+_ENTER_LOOP_BODY = ("entries += 1", "if entries > budget: raise Stop(Budget.EXCEEDED)")
 Lines = Iterator[str]
 
 
 class Interpreter:
     """Threads must take turns with it."""
 
-    def __init__(self, program: ir.Program) -> None:
+    def __init__(self, program: ir.Program, budget: int = LOOP_BUDGET) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST_RUN))
         self._longest = longest_array(program.width)
         self._operations = operations_for(program.width)
-        self._scope: dict[str, Any] = {"Stop": Stop, "Budget": Budget, "Trap": Trap, "entries": 0}
+        self._scope: dict[str, Any] = {
+            "Stop": Stop,
+            "Budget": Budget,
+            "Trap": Trap,
+            "entries": 0,
+            "budget": budget,
+        }
         for function in program.functions:
             exec(_compiled("\n".join(self._function(function))), self._scope)
         self._entry = self._scope[_name("f", program.entry_name)]

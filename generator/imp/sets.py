@@ -53,7 +53,7 @@ class Ints:
                 merged.append((low, high))
         return Ints(tuple(merged))
 
-    @property
+    @cached_property
     def count(self) -> int:
         return sum(high - low + 1 for low, high in self.spans)
 
@@ -147,9 +147,12 @@ class Family:
     def drawn(self, chance: Uniform) -> Value:
         if self.kind == "ramp" or self.elements.count < 2:
             return self.sample(chance())
-        lengths = list(self.lengths)
-        counts = [replace(self, lengths=Ints(((n, n),))).count for n in lengths]
+        lengths, counts = self._counts
         return self._member([self.elements.drawn(chance) for _ in range(lengths[_weighted(counts, chance)])])
+
+    @cached_property
+    def _counts(self) -> tuple[list[int], list[int]]:
+        return list(self.lengths), [replace(self, lengths=Ints(((n, n),))).count for n in self.lengths]
 
     def text(self, width: int) -> str:
         elements = (

@@ -1,19 +1,18 @@
-"""The work on counterexamples that needs no solver: confirming, guessing, shrinking and explaining them."""
+"""The work on counterexamples that needs no solver: confirming, shrinking and explaining them."""
 
-import random
 from collections.abc import Callable, Iterator
 
 from emitters import ir
 from generator.decide.proof import arrays
 from generator.decide.proof.execution import execute
 from generator.decide.proof.results import Lesson
-from generator.decide.proof.scope import ProofLimits, ascends
+from generator.decide.proof.scope import ascends, says_sorted
 from generator.decide.proof.terms import Terms, TooLarge
 from generator.imp.domains import Domain
 from generator.imp.flat import flatten
 from generator.imp.interpreter import Interpreter
 from generator.imp.lowering import lower
-from generator.imp.sets import Family, ParameterSet, Union
+from generator.imp.sets import ParameterSet
 from generator.imp.values import (
     LOOP_BUDGET,
     Arguments,
@@ -21,13 +20,9 @@ from generator.imp.values import (
     Result,
     Trap,
     Value,
-    longest_array,
     parts_of,
-    total_length,
 )
 
-_FIXED_INPUTS = 300
-_MOST_LOOP_ENTRIES = LOOP_BUDGET // 5
 _MOST_SHRINKS = 1500
 _MOST_NODES = 20_000
 _PLAINEST = "abcAB01 ."
@@ -42,12 +37,13 @@ class ProgramPair:
         variant: ir.Program,
         where: ir.Program | None,
         ordered: tuple[int, ...] = (),
+        budget: int = LOOP_BUDGET,
     ) -> None:
         self.original, self.variant, self.where = original, variant, where
         self.ordered = ordered  # the places of the arguments that must ascend
         self.lowered = lower(original), lower(variant)
-        self._programs = Interpreter(original), Interpreter(variant)
-        self._where = Interpreter(where) if where else None
+        self._programs = Interpreter(original, budget), Interpreter(variant, budget)
+        self._where = Interpreter(where, budget) if where else None
         self.loop_entries = 0  # of all its runs
 
     def results(self, point: Arguments) -> tuple[Result, Result] | None:
@@ -70,55 +66,6 @@ class ProgramPair:
         result = interpreter.run(point)
         self.loop_entries += interpreter.loop_entries
         return result
-
-
-def try_fixed_inputs(pair: ProgramPair, array_length: int) -> Arguments | None:
-    """Tries a fixed list of small and extreme inputs, which finds most counterexamples sooner than a solver."""
-    most_entries = pair.loop_entries + _MOST_LOOP_ENTRIES
-    for drawn in _fixed_inputs(pair.original, min(array_length, longest_array(pair.original.width))):
-        point = tuple(tuple(sorted(v)) if n in pair.ordered else v for n, v in enumerate(drawn))  # type: ignore[arg-type,type-var]
-        fits = max(map(total_length, point, pair.original.entry.signature[0]), default=0) <= longest_array(
-            pair.original.width
-        )
-        if fits and pair.differs(point):
-            return point
-        if pair.loop_entries > most_entries:
-            break
-    return None
-
-
-def _fixed_inputs(program: ir.Program, longest: int) -> Iterator[Arguments]:
-    """A fixed pseudo-random list of inputs. The first third have only small values, and most have short arrays."""
-    low, high = ir.int_range(program.width)
-    literals = {n.value for n in program.nodes() if isinstance(n, ir.Integer) and 0 <= n.value < 128}
-    small = sorted({*range(-3, 6), *literals})
-    letters = sorted({*"abA0 ", *(c for n in program.nodes() if isinstance(n, ir.Text) for c in n.value)})
-    extreme = [low, low + 1, high - 1, high, low // 2, high // 2 + 1, 1 << program.width // 2]
-    short = min(longest, ProofLimits.array_length)
-    chance = random.Random(0).random  # the one method whose sequence Python promises to keep
-
-    def below(count: int) -> int:
-        return int(chance() * count)
-
-    def value(kind: ir.Type, length: int, wildness: float) -> Value:
-        if kind is ir.Type.BOOL:
-            return chance() < 0.5
-        if kind is ir.Type.INT:
-            pool = extreme if chance() < wildness else small
-            return pool[below(len(pool))]
-        if kind.kind == "optional":
-            return None if chance() < 0.3 else value(kind.present, length, wildness)
-        if kind.kind == "tuple":
-            return tuple(value(part, length, wildness) for part in kind.parts)
-        count = length if chance() < 0.7 else below(short + 1)
-        if kind is ir.Type.STR:
-            return "".join(letters[below(len(letters))] for _ in range(count))
-        return tuple(value(kind.element, min(length, short), wildness) for _ in range(count))
-
-    for number in range(_FIXED_INPUTS):
-        length = below((short if number % 5 else longest) + 1)
-        wildness = 0.3 * (3 * number // _FIXED_INPUTS)
-        yield tuple(value(parameter.type, length, wildness) for parameter in program.entry.parameters)
 
 
 def shrink(
@@ -220,7 +167,4 @@ def lesson_at(pair: ProgramPair, domain: Domain, point: Arguments) -> Lesson:
 
 
 def _breaks_order(members: ParameterSet, value: Value) -> bool:
-    if not (isinstance(members, Union) and isinstance(value, tuple)):
-        return False
-    kinds = {part.kind if isinstance(part, Family) else "listed" for part in members.parts}
-    return kinds - {"ramp"} == {"sorted"} and not ascends(value)
+    return says_sorted(members) and isinstance(value, tuple) and not ascends(value)

@@ -127,12 +127,12 @@ class _Induction:
             for number, loops in enumerate(zip(a.loops, b.loops, strict=False)):
                 shared = (n for n in loops[0].changing if n in loops[1].changing and (number, n) not in apart)
                 faults |= {(number, name): _unlike(t, *loops, name) for name in shared}
-            found = self._possible(faults, given)
+            found = self._possible(faults, given, in_bits=True)
             if not found or None in found:
                 return not found
             apart.update(filter(None, found))
 
-    def _possible(self, conditions: Mapping[Key, Term], given: Term) -> set[Key]:
+    def _possible(self, conditions: Mapping[Key, Term], given: Term, in_bits: bool = False) -> set[Key]:
         """Some of the conditions that may hold: none only if none can."""
         t = self._t
         flags = {key: t.node(f"holds_{n}", is_bool=True) for n, key in enumerate(conditions)}
@@ -140,7 +140,7 @@ class _Induction:
         if (any_holds := t.any_(*conditions.values())) is False:
             return set()
         formula = t.all_(given, any_holds, *named)
-        model = self._solver.suppose(t.and_(formula, unbounded.facts(t, formula, self._ordered)))
+        model = self._solver.suppose(t.and_(formula, unbounded.facts(t, formula, self._ordered)), in_bits)
         if model is None:
             return set()
         return {key for key, flag in flags.items() if model.get(flag.operator)} or set(conditions)

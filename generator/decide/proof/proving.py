@@ -1,6 +1,10 @@
 """Proves or refutes, past the domain, each mutant that is equivalent on it."""
 
+from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
+from functools import lru_cache
+from itertools import tee
 
 from emitters import ir
 from generator.decide.bands import Band
@@ -12,9 +16,10 @@ from generator.decide.proof.counterexamples import (
     lesson_at,
     overflows_at,
     shrink,
-    try_fixed_inputs,
 )
+from generator.decide.proof.guessing import fixed_inputs, guess, near_the_domain
 from generator.decide.proof.induction import by_induction
+from generator.decide.proof.paths import by_paths
 from generator.decide.proof.results import SOLVER_FAILURES, Lesson, Proof, ProofStatus, UnknownReason
 from generator.decide.proof.scope import ProofLimits, sorted_parameters
 from generator.decide.proof.search import SMALL, Among, search
@@ -60,9 +65,13 @@ def prove(spec: Spec, variant: ir.Program, limits: ProofLimits) -> Proof:
 
 def _prove(spec: Spec, variant: ir.Program, limits: ProofLimits) -> Proof:
     pair = ProgramPair(spec.program, variant, spec.domain.where, sorted_parameters(spec))
-    probed = try_fixed_inputs(pair, limits.array_length)
+    fixed, near = _inputs(spec, limits.array_length)
+    probed = guess(pair, copy(fixed))
     if probed is None and by_induction(pair, limits):
         return Proof(ProofStatus.PROVED, by_induction=True)
+    if probed is None and by_paths(pair, limits):
+        return Proof(ProofStatus.PROVED)
+    probed = guess(pair, copy(near)) if probed is None else probed
     found = search(pair, limits) if probed is None else probed
     if found is None:
         return Proof(ProofStatus.PROVED)
@@ -81,6 +90,13 @@ def _prove(spec: Spec, variant: ir.Program, limits: ProofLimits) -> Proof:
         if isinstance(without, tuple):
             found = shrink(pair, without, lambda point: not overflows_at(pair, point))
     return Proof(ProofStatus.REFUTED, found, lesson_at(pair, spec.domain, found))
+
+
+@lru_cache(maxsize=1)
+def _inputs(spec: Spec, longest: int) -> list[Iterator[Arguments]]:
+    """An item's mutants share them. Each is made when a copy of its iterator first comes to it."""
+    lists = fixed_inputs(spec.program, longest), near_the_domain(spec.program, spec.domain, longest)
+    return [tee(points, 1)[0] for points in lists]
 
 
 def _is_small(point: Arguments) -> bool:

@@ -1,5 +1,6 @@
 """The inputs that a proof covers, and the limits on its effort."""
 
+import operator
 from dataclasses import dataclass
 
 from emitters import ir
@@ -34,26 +35,32 @@ def _longest(members: ParameterSet) -> int:
         case Family():
             return max([_longest(members.elements), *(high for _, high in members.lengths.spans)])
         case Listed():
-            return max(map(_longest_in, members), default=0)
+            return max(map(longest_in, members), default=0)
         case Tuples() | Union():
             return max(map(_longest, members.fields if isinstance(members, Tuples) else members.parts))
     return 0
 
 
-def _longest_in(value: Value) -> int:
+def longest_in(value: Value) -> int:
     if isinstance(value, tuple):
-        return max([len(value), *map(_longest_in, value)])
+        return max([len(value), *map(longest_in, value)])
     return len(value) if isinstance(value, str) else 0
+
+
+def says_sorted(members: ParameterSet) -> bool:
+    return {part.kind for part in _parts(members) if isinstance(part, Family)} - {"ramp"} == {"sorted"}
+
+
+def _parts(members: ParameterSet) -> tuple[ParameterSet, ...]:
+    return members.parts if isinstance(members, Union) else (members,)
 
 
 def sorted_parameters(spec: Spec) -> tuple[int, ...]:
     """The places of the int arrays whose set says `sorted`, and holds no array that is not."""
 
     def is_sorted(members: ParameterSet) -> bool:
-        parts = members.parts if isinstance(members, Union) else (members,)
-        kinds = {part.kind for part in parts if isinstance(part, Family)}
-        listed = (value for part in parts if isinstance(part, Listed) for value in part)
-        return kinds - {"ramp"} == {"sorted"} and all(map(ascends, listed))
+        listed = (value for part in _parts(members) if isinstance(part, Listed) for value in part)
+        return says_sorted(members) and all(map(ascends, listed))
 
     pairs = enumerate(zip(spec.program.entry.signature[0], spec.domain.sets, strict=True))
     return tuple(place for place, (kind, members) in pairs if kind is ir.Type.ARRAY and is_sorted(members))
@@ -61,7 +68,7 @@ def sorted_parameters(spec: Spec) -> tuple[int, ...]:
 
 def ascends(array: Value) -> bool:
     assert isinstance(array, tuple)
-    return list(array) == sorted(array)  # type: ignore[type-var]
+    return all(map(operator.le, array, array[1:]))  # type: ignore[arg-type]
 
 
 def scope_text(spec: Spec, array_length: int, ordered: tuple[int, ...]) -> str:

@@ -33,14 +33,19 @@ def in_integers(formula: Node, width: int) -> tuple[str, bool]:
     }
     loose = {
         "mul": "(ite (or (= a 0) (= b 0)) 0 (ite (= a 1) b (ite (= b 1) a (any_bvmul a b))))",
-        "sdiv": "(ite (= b 1) a (ite (< (- b) a b) 0 (any_bvsdiv a b)))",
-        "srem": "(ite (= b 1) 0 (ite (< (- b) a b) a (any_bvsrem a b)))",
+        "sdiv": "(let ((q (quotient (abs a) (abs b)))) (once (ite (= (< a 0) (< b 0)) q (- q))))",
+        "srem": "(let ((r (remainder (abs a) (abs b)))) (ite (< a 0) (- r) r))",
     }
     prelude = [
         f"(define-fun once ((a Int)) Int (ite (> a {high}) (- a {whole}) (ite (< a {least}) (+ a {whole}) a)))",
         f"(declare-fun {PRODUCT_FITS} (Int Int) Bool)",
         *(f"(define-fun exact_bv{name} ((a Int) (b Int)) Int {text})" for name, text in meanings.items()),
         *(f"(declare-fun any_{operator} (Int Int) Int)" for operator in EXACT),
+        "(define-fun within ((a Int) (low Int) (high Int)) Int (ite (<= low a high) a low))",
+        "(define-fun quotient ((a Int) (b Int)) Int"
+        " (ite (= b 1) a (ite (< a b) 0 (ite (< a (+ b b)) 1 (within (any_bvsdiv a b) 0 a)))))",
+        "(define-fun remainder ((a Int) (b Int)) Int"
+        " (ite (< a b) a (ite (< a (+ b b)) (- a b) (within (any_bvsrem a b) 0 (- b 1)))))",
         *(f"(define-fun loose_bv{name} ((a Int) (b Int)) Int {text})" for name, text in loose.items()),
     ]
 

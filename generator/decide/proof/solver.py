@@ -15,6 +15,7 @@ MAX_SOLVER_SECONDS = 30  # of CPU for one formula, at the default resources
 
 Model = dict[str, int]  # by an input's name; one that is missing may be 0
 _CIRCUITS = {"bvmul": 1, "bvsdiv": 2, "bvsrem": 2}  # as so many multipliers; every other circuit is small
+_BITWISE = {"bvand", "bvor", "bvxor", "bvshl", "bvashr"}
 
 
 class OutOfResources(Exception):
@@ -53,11 +54,16 @@ class Solver:
             raise TooManyGates
         return self._check(scripts.in_bits(formula, self._width), self._resources - self._spent)
 
-    def suppose(self, formula: Term) -> Model | None:
-        """Like `satisfy`, but over integers alone: None is still sure, and a model may be none of the formula's."""
+    def suppose(self, formula: Term, in_bits: bool) -> Model | None:
+        """Like `satisfy`, but it builds no circuit for a product or a quotient: None is still sure, and a model may be
+        none of the formula's."""
         if not isinstance(formula, Node):
             return {} if formula else None
-        return self._check(scripts.in_integers(formula, self._width)[0], self._resources - self._spent)
+        model = self._check(scripts.in_integers(formula, self._width)[0], self._resources - self._spent)
+        operators = {node.operator for node in scripts.nodes_under(formula)} if model is not None else set()
+        if in_bits and operators & _BITWISE and operators.isdisjoint(_CIRCUITS):
+            return self._check(scripts.in_bits(formula, self._width), self._resources - self._spent)
+        return model
 
     def _check(self, script: str, allowed: int) -> Model | None:
         if allowed <= 0:  # to Z3, 0 is no limit

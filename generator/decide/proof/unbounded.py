@@ -105,7 +105,7 @@ def equal(t: Terms, a: Symbolic, b: Symbolic) -> Term:
         places = range(len(listed[0].cells))
         return t.all_(same_length, *(t.equal(element(t, a, n), element(t, b, n)) for n in places))
     compared = t.node("compared", _content(t, a), _content(t, b), a.length, is_bool=False)
-    return t.and_(same_length, t.node(f"same_{compared.number}", is_bool=True))
+    return t.and_(same_length, t.or_(t.equal(a.length, 0), t.node(f"same_{compared.number}", is_bool=True)))
 
 
 def alike(t: Terms, a: Symbolic, b: Symbolic) -> Term:
