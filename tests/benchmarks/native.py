@@ -197,9 +197,7 @@ def _source(programs, points, numbers):
 
 def native_sweep(programs, points, folder):
     """The run, without compiling, and how many points differ for each program after the first."""
-    numbers = array(
-        "i", map(int, point_lines(points, programs[0].entry.signature[0]).split())
-    )
+    numbers = array("i", map(int, point_lines(points, programs[0].entry.signature[0]).split()))
     (folder / "sweep.c").write_text(_source(list(map(lower, programs)), len(points), len(numbers)))
     (folder / "points").write_bytes(numbers.tobytes())
     subprocess.run(["cc", "-O2", "-fwrapv", "-w", "-o", "sweep", "sweep.c"], cwd=folder, check=True)

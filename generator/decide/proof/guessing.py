@@ -83,7 +83,9 @@ def near_the_domain(program: ir.Program, domain: Domain, longest: int) -> Iterat
             return tuple(moved(part, theme, share) for part in value)
         if type(value) is not int or chance() >= share:
             return value
-        new = pick([theme, theme, theme - 1, theme + 1, theme * value, -theme, 1 - theme, -value])
+        new = pick(
+            [theme, theme, theme - 1, theme + 1, theme * value - pick([0, 1]), -theme, 1 - theme, -value]
+        )
         return min(max(new, low), high)
 
     for _ in range(_NEAR_INPUTS):

@@ -24,6 +24,10 @@ _MOST_VALUES = 70  # enough for an index into the longest array of a proof
 _LOOP_ENTRIES_A_PATH = 50  # on average
 
 
+class _NoInput(Exception):
+    """The path has ruled out every value of an unknown."""
+
+
 def by_paths(pair: ProgramPair, limits: ProofLimits) -> bool:
     """Whether both stay within budget and have the same outcome, on all inputs in the scope."""
     width, types = pair.original.width, pair.original.entry.signature[0]
@@ -32,10 +36,12 @@ def by_paths(pair: ProgramPair, limits: ProofLimits) -> bool:
     with suppress(TypeError):  # a use that an unknown does not allow
         for shape in shapes_of(types, min(limits.array_length, longest)):
             for path in _paths(width) if all(len(cells) <= longest for cells in shape) else ():
-                results = pair.results(tuple(map(path.argument, shape, types)))
-                if results and (any(one is Budget.EXCEEDED for one in results) or results[0] != results[1]):
-                    return False
-                paths, has_input = paths + 1, has_input or bool(results)
+                with suppress(_NoInput):
+                    if results := pair.results(tuple(map(path.argument, shape, types))):
+                        if any(one is Budget.EXCEEDED for one in results) or results[0] != results[1]:
+                            return False
+                        has_input = True
+                paths += 1
                 if paths > limits.nodes or pair.loop_entries > most_entries:
                     return False
         return has_input
@@ -124,6 +130,7 @@ class Unknown:
         if self.low == self.high or self.path.turn():
             self.low = self.high = other
             return True
+        self.low += other == self.low
         self.ruled_out += (other,)
         return False
 
@@ -158,9 +165,10 @@ class Unknown:
     def __index__(self) -> int:
         if self.high - self.low >= _MOST_VALUES:
             raise TypeError("it may have too many values")
-        while self.low < self.high and self > self.low:
-            pass
-        return self.low
+        for value in range(self.low, self.high + 1):
+            if self == value:
+                return value
+        raise _NoInput
 
     def __neg__(self) -> int:
         return -self.__index__()

@@ -44,8 +44,7 @@ def in_integers(formula: Node, width: int) -> tuple[str, bool]:
         "(define-fun within ((a Int) (low Int) (high Int)) Int (ite (<= low a high) a low))",
         "(define-fun quotient ((a Int) (b Int)) Int"
         " (ite (= b 1) a (ite (< a b) 0 (ite (< a (+ b b)) 1 (within (any_bvsdiv a b) 0 a)))))",
-        "(define-fun remainder ((a Int) (b Int)) Int"
-        " (ite (< a b) a (ite (< a (+ b b)) (- a b) (within (any_bvsrem a b) 0 (- b 1)))))",
+        "(define-fun remainder ((a Int) (b Int)) Int (ite (< a b) a (within (any_bvsrem a b) 0 (- b 1))))",
         *(f"(define-fun loose_bv{name} ((a Int) (b Int)) Int {text})" for name, text in loose.items()),
     ]
 

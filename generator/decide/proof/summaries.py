@@ -28,6 +28,7 @@ class Loop:
     is_first: Term
     following: Variables  # the head of the next turn, if `again`
     again: Term = False
+    counter: str | None = None  # of a `for` loop
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ class Summary(Execution):
         self.loops.append(loop)
         head = {name: value for name, value in loop.head.items() if name != _END}
         if isinstance(node, ir.For):
-            counter = head[node.name]
+            loop.counter, counter = node.name, head[node.name]
             assert not isinstance(counter, Array)
             holds, stepped = t.less(counter, end), {node.name: t.arithmetic("bvadd", counter, 1)}
         else:

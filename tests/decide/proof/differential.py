@@ -6,13 +6,15 @@ import sys
 import textwrap
 from collections import Counter
 
-from generator.decide.decision import compile_for, sweep_domain
+from emitters import ir
+from generator.decide.decision import compile_for, decide, sweep_domain
 from generator.decide.mutation import mutants_of
 from generator.decide.proof import arrays
 from generator.decide.proof.arrays import Array
 from generator.decide.proof.counterexamples import ProgramPair
 from generator.decide.proof.execution import CUT, ENDINGS, RETURNED, execute
 from generator.decide.proof.induction import by_induction
+from generator.decide.proof.paths import by_paths
 from generator.decide.proof.results import UnknownReason
 from generator.decide.proof.scope import ProofLimits
 from generator.decide.proof.search import search
@@ -69,10 +71,45 @@ def against_enumeration(seed, most=6):
         if by_induction(pair, ProofLimits()):
             assert not swept[name].differing, f"seed {seed}: {name} is proved by induction"
             tally["by induction"] += 1
+        if by_paths(pair, ProofLimits(length)):
+            assert name in equivalent, f"seed {seed}: {name} is proved by its paths"
+            tally["by paths"] += 1
         found = search(pair, ProofLimits(length))
         answer = "unknown" if isinstance(found, UnknownReason) else "proved" if found is None else "refuted"
         assert answer != ("refuted" if name in equivalent else "proved"), f"seed {seed}: {name} is {answer}"
         tally[answer] += 1
+    return tally
+
+
+def comparing_spec(seed):
+    """A program that mostly compares and moves its inputs, with every array of up to two elements as its domain."""
+    chance = random.Random(seed)
+
+    def value():
+        return chance.choice(["x", "y", "x", "y", "xs[0]", "xs[len(xs) - 1]", "min(x, y)", "0", "3", "MAX"])
+
+    def condition():
+        one = f"{value()} {chance.choice(ir.COMPARISONS)} {value()}"
+        return f"{one} {chance.choice(['&&', '||'])} {condition()}" if chance.random() < 0.3 else one
+
+    def statement():
+        simple = [f"x = {value()};", f"y = {value()};", f"xs[0] = {value()};", f"return [{value()}];"]
+        simple += ["if 0 <= x && x < 5 { y = xs[x % 2] ; x = 2 - x; }", "xs = sort(xs);"]
+        return f"if {condition()} {{ {chance.choice(simple)} }}"
+
+    body = f"let y = 0; for i in 0..len(xs) {{ let x = xs[i]; {statement()} {statement()} {statement()} }}"
+    domain = "domain f { xs: arrays(0..=2 of MIN..=MAX); }"
+    return spec_of(f"width 8; fn f(xs: [int]) -> [int] {{ {body} return append(xs, y); }} {domain}")
+
+
+def paths_against_enumeration(seed):
+    spec, tally = comparing_spec(seed), Counter()
+    for verdict in decide(spec).verdicts:
+        proved = by_paths(ProgramPair(spec.program, verdict.mutant.program, None), ProofLimits(2, nodes=500))
+        assert not proved or verdict.differing == 0, (
+            f"seed {seed}: {verdict.mutant.id} is proved by its paths"
+        )
+        tally["by paths" if proved else "differing" if verdict.differing else "unknown"] += 1
     return tally
 
 
@@ -122,4 +159,5 @@ def against_the_interpreter(seed, width, points=3):
 
 
 def proofs(seed, width):
-    return Counter(programs=1) + against_enumeration(seed) + against_the_interpreter(seed, width)
+    tallies = against_enumeration(seed), paths_against_enumeration(seed), against_the_interpreter(seed, width)
+    return sum(tallies, Counter(programs=2))

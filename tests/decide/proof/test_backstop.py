@@ -38,7 +38,7 @@ def unknown(reason):
 
 def test_a_solver_that_swells_is_ended_and_the_next_proof_gets_a_new_one(monkeypatch):
     monkeypatch.setattr(children, "MAX_CHILD_BYTES", 150_000_000)
-    found = proof(f"{SQUARES} & 6;", f"{SQUARES} & 2 | a & 4;", ProofLimits(0, gates=None))
+    found = proof(f"{SQUARES} & 6;", f"for j in 0..1 {{}} {SQUARES} & 2 | a & 4;", ProofLimits(0, gates=None))
     assert found == unknown(UnknownReason.MEMORY)
     assert proof(*EASY).status is ProofStatus.PROVED
 

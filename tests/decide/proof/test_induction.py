@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from generator.decide.proof import induction, scripts, unbounded
+from generator.decide.proof import induction, invariants, scripts, unbounded
 from generator.decide.proof.counterexamples import ProgramPair
 from generator.decide.proof.induction import _Induction, by_induction
 from generator.decide.proof.scope import ProofLimits
@@ -22,6 +22,10 @@ ALIKE = [
     f"let best = <<-1|-2>>; {EACH} if xs[i] == a {{ best = i; }} }} return max(best + 1, 0);",
     "let ys = []; for i in 0..a { for j in 0..i { ys = append(ys, j <<+|->> 0); } } return ys[a];",
     "if a <<<=|<>> 1 && a > 0 { return len(xs); } return len(xs) / a;",
+    f"{EACH} xs[i] = max(xs[i], 0); }} for j in 0..len(xs) {{ if xs[j] <<==|<=>> 0 {{ n = n + 1; }} }} return n;",
+    f"let ys = repeat(0, 9); {EACH} if ys[xs[i]] > 0 {{ n = n + 1; }} ys[xs[i]] = <<1|2>>; }} return n;",
+    f"let at = -1; {EACH} if at >= 0 {{ n = n + at; at = <<-1|-2>>; }} else if xs[i] > 0 {{ at = i; }} }} return n;",
+    "if a < 1 || a > 7 { return 0; } return <<(len(xs) << a) + 1|(len(xs) << a) ^ 1>>;",
 ]
 UNLIKE = [
     f"{EACH} if i > 0 && xs[i - 1] <<==|>=>> xs[i] {{ n = n + 1; }} }} return n;",
@@ -43,10 +47,17 @@ UNLIKE = [
     "let ys = repeat(3, 2); ys[0] = 4; return <<ys[1]|4>>;",
     "let unused = <<1 / a|1>>; return 0;",
     "if a < 2 { return 0; } return <<a / a|0>>;",
+    "if a < 2 { return 0; } return <<(a - 1) % a|0>>;",
+    "let ys = [0, 0]; for i in 0..a { ys[1] = ys[0]; ys[0] = -1; } if ys[1] <<==|<=>> 0 { return 1; } return 0;",
+    "let ys = [0, -1]; for i in 0..min(a, 1) { ys[i] = 0; } if a > 0 && ys[1] <<==|<=>> 0 { return 1; } return 0;",
+    "let n = 0; let m = 0; for i in 0..a { m = n; n = <<-1|-2>>; } return m;",
+    "let ys = [0, 0]; for i in 0..a { ys[1] = ys[0]; ys[0] = <<1|2>>; } return ys[1];",
 ]
 FAULTS = [
-    (_Induction, "invariants", "t.and_(loop.again, t.not_(holds))", "False"),
-    (_Induction, "assuming", "t.or_(loop.is_first, t.all_(*held))", "t.all_(*held)"),
+    (_Induction, "invariants", "t.and_(loop.again, t.not_(as_a_goal(t, guess)))", "False"),
+    (_Induction, "assuming", "unless(t, loop.is_first, guess)", "guess"),
+    (_Induction, "_in_step", "t.and_(one.again, t.not_(as_a_goal(t, goal)))", "False"),
+    (invariants, "as_a_goal", 't.fresh("place")', "-1"),
     (_Induction, "_in_step", "t.all_(same, *endings)", "same"),
     (_Induction, "_in_step", "t.all_(same, *endings)", "t.all_(*endings)"),
     (induction, "_unlike", "a.again,", "False,"),
@@ -59,7 +70,8 @@ FAULTS = [
     (unbounded, "element", "t.less(place, length)", "False"),
     (unbounded, "element", "t.equal(place, at)", "True"),
     (unbounded, "facts", "for name in ordered", 'for name in ["p1"]'),
-    (scripts, "in_integers", "(ite (< (- b) a b) 0", "(ite (<= (- b) a b) 0"),
+    (scripts, "in_integers", "(ite (< a b) 0", "(ite (<= a b) 0"),
+    (scripts, "in_integers", "(ite (< a b) a", "(ite (< a b) 0"),
 ]
 
 
@@ -102,6 +114,7 @@ def test_no_pair_that_differs_somewhere_is_proved():
 )
 def test_a_planted_fault_gives_a_false_proof(monkeypatch, owner, name, old, new):
     plant(monkeypatch, owner, name, old, new)
+    monkeypatch.setattr(induction, "as_a_goal", invariants.as_a_goal)
     try:
         assert falsely_proved()
     finally:

@@ -120,5 +120,6 @@ def test_a_counterexample_that_the_interpreter_denies_is_never_given(monkeypatch
 )
 def test_a_formula_that_would_swell_is_not_given_to_the_solver(step, turns):
     body = f"let first = a; for i in 2..{turns + 2} {{ {step.replace('/ i', '/ (first | i)')} }} return a"
-    found = proof(f"{body} & 6;", f"{body} & 2 | a & 4;", ProofLimits(0, nodes=10**5))
+    out_of_step = "for j in 0..1 {}"  # or induction would prove it
+    found = proof(f"{body} & 6;", f"{out_of_step} {body} & 2 | a & 4;", ProofLimits(0, nodes=10**5))
     assert found == Proof(ProofStatus.UNKNOWN, reason=UnknownReason.GATES)
