@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from generator.bank.brief import Brief, read_brief
@@ -36,6 +37,10 @@ class CheckedBank:
     seconds: dict[str, float]  # by stage, summed over the items
 
     @property
+    def has_drafts(self) -> bool:
+        return any(item.record.is_draft for item in (*self.public, *self.contest))
+
+    @property
     def practice(self) -> tuple[ItemRecord, ...]:
         return tuple(item.record for item in self.public)
 
@@ -46,17 +51,18 @@ def check_bank(
     sealed: Container[str] = (),
     languages: tuple[str, ...] = ALL_LANGUAGES,
     proofs: bool = True,
+    drafts: bool = False,
 ) -> CheckedBank:
     """Loads and checks every item. `sealed` names those that a seal keeps from being edited."""
     loaded = {
         replace(i, is_sealed=i.path.name in sealed, languages=languages, with_proofs=proofs): brief
         for i, brief in load_bank(items).items()
     }
-    return check_items(loaded, cache / "items")
+    return check_items(loaded, cache / "items", drafts)
 
 
-def check_items(loaded: Mapping[Item, Brief], cache: Path) -> CheckedBank:
-    """Checks the items that are not cached, in parallel, and drops every other item from `cache`."""
+def check_items(loaded: Mapping[Item, Brief], cache: Path, drafts: bool = False) -> CheckedBank:
+    """Checks the items that are not cached, in parallel, or makes `drafts` of them. It drops the rest of `cache`."""
     store = Cache(cache, ItemRecord)
     tools = _tools_of(loaded)
     keys = {
@@ -68,14 +74,15 @@ def check_items(loaded: Mapping[Item, Brief], cache: Path) -> CheckedBank:
 
     seconds: defaultdict[str, float] = defaultdict(float)
     failures = []
-    for item, (answer, stopwatch) in zip(stale, in_parallel(_check, stale, "Checking items"), strict=True):
+    answers = in_parallel(partial(_check, as_a_draft=drafts), stale, "Checking items")
+    for item, (answer, stopwatch) in zip(stale, answers, strict=True):
         for stage, spent in stopwatch.seconds.items():
             seconds[stage] += spent
         if isinstance(answer, VeritemError):
             failures.append(answer)
         else:
             found[item] = answer
-            if answer.is_repeatable:
+            if answer.is_repeatable and not drafts:
                 store.put(keys[item], answer)
     if failures:
         raise combined(failures)
@@ -90,7 +97,7 @@ def check_items(loaded: Mapping[Item, Brief], cache: Path) -> CheckedBank:
     stopwatch = Stopwatch()
     with stopwatch.stage("types"):
         require_well_typed(
-            {record.name: record.listings for record in records.values()},
+            {record.name: record.listings for record in records.values() if not record.is_draft},
             cache.with_name(f"{cache.name}.types"),
         )
     seconds |= stopwatch.seconds if "typescript" in seconds else {}
@@ -116,14 +123,16 @@ def load_bank(items: Path) -> dict[Item, Brief]:
     return {load_item(folder): read_brief(folder) for folder in folders}
 
 
-def _check(item: Item) -> tuple[ItemRecord | VeritemError, Stopwatch]:
+def _check(item: Item, as_a_draft: bool) -> tuple[ItemRecord | VeritemError, Stopwatch]:
     stopwatch = Stopwatch()
     try:
-        checked = check_item(item, every_mutant=False, stopwatch=stopwatch, checks_types=False)
+        checked = check_item(
+            item, every_mutant=False, stopwatch=stopwatch, checks_types=False, as_a_draft=as_a_draft
+        )
         if checked.failure:
             return checked.failure, stopwatch
-        if not item.with_proofs:
-            return item_record(checked, item.selection), stopwatch
+        if as_a_draft or not item.with_proofs:
+            return item_record(checked, item.selection, item.languages), stopwatch
         limits = limits_for(checked.decision.spec)
         with stopwatch.stage("prove"):
             proofs = prove_equivalents(checked.decision, limits)

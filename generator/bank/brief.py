@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import compress, pairwise
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ _CONTROL = re.compile(r"[\x01-\x08\x0e-\x1f\x7f]")  # such as a terminal's colou
 _UNSPACED_HEADING = re.compile(r"\s*#+[^#\s]")
 _WITHHELD = re.compile(r"[*_\s]*withheld(?![a-z])", re.IGNORECASE)
 _COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
+_remembered = lru_cache(maxsize=1024)  # a build reads each brief several times, and a preview at each edit
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ def read_brief(folder: Path) -> Brief:
     return Brief(title, body, text)
 
 
+@_remembered
 def title_and_body(text: str) -> tuple[str, str]:
     """Splits a brief into its first heading, as plain text (empty if there is none), and all the other lines."""
     tokens = MarkdownIt("commonmark", {"html": False}).parse(text)
@@ -59,6 +62,7 @@ def title_and_body(text: str) -> tuple[str, str]:
     return title, "\n".join(lines[:first] + lines[after:]).strip("\n") + "\n"
 
 
+@_remembered
 def split_withheld(body: str) -> tuple[str, str]:
     """Splits a brief into what a sealed paper shows, and its sections that are headed "Withheld"."""
     tokens, lines = MarkdownIt("commonmark", {"html": False}).parse(body), body.split("\n")
@@ -73,6 +77,7 @@ def split_withheld(body: str) -> tuple[str, str]:
     return shown.rstrip("\n") + "\n", "\n".join(compress(lines, withheld))
 
 
+@_remembered
 def _without_notes(text: str) -> str:
     """Drops front matter, HTML comments, and link definitions that no link uses."""
     text = text.lstrip() if text.lstrip().startswith("---") else text

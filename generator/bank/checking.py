@@ -35,7 +35,7 @@ class CheckedItem:
     decision: Decision
     publication: Publication
     stability: StabilityLog
-    agreement: Agreement | None  # None after a failure
+    agreement: Agreement | None  # None after a failure, and in a draft
     failure: VeritemError | None
     readings: int = 0  # the programs that an open brief can mean
 
@@ -74,7 +74,7 @@ def _match_brief_and_readings(folder: Path) -> None:
 
 
 def check_item(
-    item: Item, every_mutant: bool, stopwatch: Stopwatch, checks_types: bool = True
+    item: Item, every_mutant: bool, stopwatch: Stopwatch, checks_types: bool = True, as_a_draft: bool = False
 ) -> CheckedItem:
     """Checks an item. An error in its files is raised; a failed or impossible check is returned as `failure`."""
     with stopwatch.stage("decide"):
@@ -100,6 +100,8 @@ def check_item(
         readings = len(readings_of(item, spec))
     except CheckFailed as error:
         return CheckedItem(decision, publication, stability, None, error)
+    if as_a_draft:
+        return CheckedItem(decision, publication, stability, None, None, readings)
     try:
         variants = {mutant_label(v): (v.mutant.program, v.differing or 0) for v in shown}
         agreement = cross_check(

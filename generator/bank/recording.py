@@ -27,11 +27,22 @@ from generator.targets.agreement import Agreement
 from generator.targets.languages import ALL_LANGUAGES
 
 
-def item_record(checked: CheckedItem, selection: Selection) -> records.ItemRecord:
-    """Builds the record, leaving the name, title and brief empty: no check depends on them."""
-    decision, agreement = checked.decision, checked.agreement
-    assert agreement is not None
+def item_record(
+    checked: CheckedItem, selection: Selection, languages: Iterable[str] = ALL_LANGUAGES
+) -> records.ItemRecord:
+    """Builds the record, leaving the name, title and brief empty: no check depends on them.
+
+    A draft's listings, in the `languages`, have not been run.
+    """
+    assert checked.failure is None
+    decision, agreement, spelling = checked.decision, checked.agreement, checked.publication.spelling
     spec = decision.spec
+
+    def listed(label: str, program: ir.Program) -> tuple[records.Listing, ...]:
+        if agreement:
+            return listings(agreement, label)
+        return listings_of(program, spelling.guarded if spelling else None, languages)
+
     rows = report(decision, selection, checked.publication.mutants, checked.stability.unstable)["mutants"]
     return records.ItemRecord(
         tool_version=__version__,
@@ -43,19 +54,19 @@ def item_record(checked: CheckedItem, selection: Selection) -> records.ItemRecor
         settings=_settings_text(selection),
         **printed_fields(spec, decision.points),
         tests=printed_tests(spec, spec.tests),
-        original=listings(agreement, THE_ORIGINAL),
+        original=listed(THE_ORIGINAL, spec.program),
         distinct=decision.distinct,
         mutants=tuple(records.MutantRecord.model_validate({"stable": None, **row}) for row in rows),
         published=tuple(
             records.PublishedMutant(
                 id=v.mutant.id,
-                listings=listings(agreement, mutant_label(v)),
+                listings=listed(mutant_label(v), v.mutant.program),
                 evidence=evidence(spec.program, v.mutant.program, v.witness),
             )
             for v in checked.publication.mutants
         ),
         stability=stability_record(checked),
-        languages=language_checks(agreement),
+        languages=language_checks(agreement) if agreement else (),
         operators=decision.operators,
         is_plain=True,
         # Without the folder, a record is the same wherever the project lies.

@@ -162,6 +162,11 @@ class ItemRecord(Record):
         return [*self.original, *(listing for mutant in self.published for listing in mutant.listings)]
 
     @property
+    def is_draft(self) -> bool:
+        """A preview's, which has its verdicts, but has not been run in any language, or proved."""
+        return not self.languages
+
+    @property
     def is_repeatable(self) -> bool:
         """Whether another machine would find the same: no proof ended in a failure of the solver."""
         return not any(mutant.reason in SOLVER_FAILURES for mutant in self.mutants)

@@ -16,13 +16,13 @@ import click
 from generator import __version__
 from generator.support.errors import CouldNotCheck, VeritemError
 from generator.support.extras import as_missing_extra
+from generator.support.parallel import ALLOCATIONS_BETWEEN_COLLECTIONS
 
 _COMMANDS = (
     *("init", "doctor", "new", "import", "mutants", "check", "prove", "build", "deploy", "run", "emit"),
     *("paper", "key", "roster", "score", "void", "appeal", "stats", "export"),
     *("live", "hutter", "packet"),
 )
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 _INTERRUPTED = 130
 _READER_LEFT = 141  # what a shell reports for SIGPIPE
 
@@ -63,7 +63,7 @@ class _LazyGroup(click.Group):
 
 def _prepare_process() -> None:
     # Collecting garbage during the imports and at exit took a sixth of the time of a small item.
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
     if sys.stdin is None or sys.stdout is None:  # the caller closed it
         nothing = Path(os.devnull).open("r+")  # noqa: SIM115

@@ -7,6 +7,7 @@ from generator.contest.paper.lifecycle import open_contest, pools_of, unseal
 from generator.contest.paper.preview import key_text, live_text, players_text, supply, supply_text
 from generator.contest.players import expected_scores
 from generator.contest.settings import read_project
+from generator.support.parallel import keeping_workers
 from generator.support.project import find_project
 
 
@@ -26,10 +27,11 @@ def command(as_json: bool, unsealing: bool) -> None:
     if unsealing:
         click.echo(f"The seal is withdrawn; the paper's files are now in {unseal(project)}.", err=True)
         return
-    pools = pools_of(project)
-    if not as_json:
-        click.echo(supply_text(pools, project.paper))
-    contest = open_contest(project, pools=pools)
+    with keeping_workers():
+        pools = pools_of(project)
+        if not as_json:
+            click.echo(supply_text(pools, project.paper))
+        contest = open_contest(project, pools=pools)
     expected = expected_scores(contest.opening)
     if as_json:
         facts = {

@@ -5,6 +5,7 @@ Each operation that has hazards becomes a call of a function that tests for them
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import count
 
 from emitters import ir
 from emitters.hazards import Hazard, Site, Sites, operation_of, site_of
@@ -32,6 +33,7 @@ _WORDS = {
 }
 # From the operands, to what the tests for hazards take, and the value
 _Meaning = Callable[[Sequence[ir.Expression]], tuple[Sequence[ir.Expression], ir.Expression]]
+_NUMBERS = count()
 _AT = ir.Position(0, 0)
 _DEPTH_LEFT = ir.Variable(_AT, Type.INT, "(depth left)")
 
@@ -72,12 +74,12 @@ def _block(*statements: ir.Statement) -> ir.Block:
     return ir.Block(_AT, statements, 0)
 
 
-def _less_one(count: ir.Expression) -> ir.Expression:
-    return ir.Binary(_AT, Type.INT, "-", count, integer(1))
+def _less_one(left: ir.Expression) -> ir.Expression:
+    return ir.Binary(_AT, Type.INT, "-", left, integer(1))
 
 
-def _is_spent(count: ir.Expression) -> ir.Expression:
-    return ir.Binary(_AT, Type.BOOL, "==", count, integer(0))
+def _is_spent(left: ir.Expression) -> ir.Expression:
+    return ir.Binary(_AT, Type.BOOL, "==", left, integer(0))
 
 
 class _Watcher:
@@ -86,6 +88,7 @@ class _Watcher:
     def __init__(self, program: ir.Program, guarded: Sites, stops: bool) -> None:
         self._original, self._guarded, self._stops = program, guarded, stops
         self._sites: dict[object, ir.Function] = {}
+        self._done: dict[int, ir.Node] = {}  # a schema's expressions share most of their parts
         self.branches: dict[Site, ir.Position] = {}
         entry = program.entry
         call = ir.Call(
@@ -102,6 +105,11 @@ class _Watcher:
         )
 
     def _node(self, node: ir.Node) -> ir.Node:
+        if id(node) not in self._done:
+            self._done[id(node)] = self._rewritten(node)
+        return self._done[id(node)]
+
+    def _rewritten(self, node: ir.Node) -> ir.Node:
         node = ir.with_children(node, self._node)
         match node:
             case ir.Block():
@@ -152,7 +160,7 @@ class _Watcher:
         }
         if not sites:
             return meaning(operands)[1]
-        # One that stops need not say where, so operations that are alike share a function.
+        # One that stops need not say where, so operations that are alike share a function, as they do a built-in.
         key = (value, *tested, *given, *(sites if self._stops else sites.values()))
         if key not in self._sites:
             stop = _block(*[ir.Return(_AT, ir.Stop(_AT, value.type, "over_budget"))] * self._stops)
@@ -164,8 +172,14 @@ class _Watcher:
                 )
             parameters = tuple(ir.Parameter(_AT, variable.name, variable.type) for variable in given)
             body = _block(*tests, ir.Return(_AT, value))
-            self._sites[key] = ir.Function(_AT, f"(site {len(self._sites)})", parameters, value.type, body)
+            function = ir.Function(_AT, f"(site {len(self._sites)})", parameters, value.type, body)
+            self._sites[key] = _shared(ir.changed(function, name="")) if self._stops else function
         return ir.Call(_AT, value.type, self._sites[key].name, tuple(operands))
+
+
+@cache
+def _shared(function: ir.Function) -> ir.Function:
+    return ir.changed(function, name=f"(shared site {next(_NUMBERS)})", is_builtin=True)
 
 
 @cache

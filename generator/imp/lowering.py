@@ -5,8 +5,8 @@ this, and the interpreter and the emitter never see its result, so their agreeme
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import Generic
 
 from emitters import ir
 from emitters.ir import Type
@@ -29,23 +29,23 @@ def lower(program: ir.Program) -> ir.Program:
     return ir.Program(program.width, (*needed.values(), *(own for *_, own in lowered)), program.entry_name)
 
 
-@dataclass(frozen=True, eq=False)
-class _Same:
-    """A function as a key, by its identity: equality is slow, and ignores positions."""
+class _Same(Generic[ir.N]):
+    """A node as a key, by its identity: equality is slow, and ignores positions."""
 
-    function: ir.Function
+    def __init__(self, node: ir.N) -> None:
+        self.node = node
 
     def __hash__(self) -> int:
-        return id(self.function)
+        return id(self.node)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.function is self.function
+        return isinstance(other, _Same) and other.node is self.node
 
 
 @lru_cache(maxsize=1024)  # a mutant shares all but one function, and is lowered by several stages
-def _lowered(key: _Same, width: int) -> tuple[ir.Function, ...]:
+def _lowered(key: _Same[ir.Function], width: int) -> tuple[ir.Function, ...]:
     lowering = _Lowering(width)
-    function = lowering.function(key.function)
+    function = lowering.function(key.node)
     return *lowering.needed.values(), function
 
 
@@ -105,6 +105,9 @@ class _Lowering:
     def __init__(self, width: int) -> None:
         self._width = width
         self.needed: dict[str, ir.Function] = {}
+        self._done: dict[
+            _Same[ir.Expression], ir.Expression
+        ] = {}  # a schema's expressions share most of their parts
 
     def function(self, node: ir.Function) -> ir.Function:
         return ir.changed(ir.with_children(node, self._node), result=flat_type(node.result))
@@ -149,6 +152,11 @@ class _Lowering:
         return _read(cells, integer(0), kind) if kind.is_scalar else self._call("_part", cells, integer(0))
 
     def _expression(self, node: ir.Expression) -> ir.Expression:
+        if (key := _Same(node)) not in self._done:
+            self._done[key] = self._lowered(node)
+        return self._done[key]
+
+    def _lowered(self, node: ir.Expression) -> ir.Expression:
         low = ir.changed(ir.with_children(node, self._node), type=flat_type(node.type))
         operands = [child for child in low.children if isinstance(child, ir.Expression)]
         match node:

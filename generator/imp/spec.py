@@ -69,6 +69,7 @@ def parse_spec(source: SourceFile) -> Spec:
     return Spec(source, program, domain, stability, tests)
 
 
+@lru_cache(maxsize=512)
 def parse_implementation(source: SourceFile, spec: Spec) -> ir.Program:
     """Parses another implementation of the spec's entry. Only its functions are read; the width is the spec's."""
     diagnostics = Diagnostics(source)

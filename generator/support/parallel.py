@@ -1,5 +1,6 @@
 """Runs independent jobs in a process for each core, as far as the memory goes."""
 
+import gc
 import os
 import shutil
 import signal
@@ -7,9 +8,11 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from concurrent.futures import Executor
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from generator.support import progress
 from generator.support.errors import CouldNotCheck
@@ -18,6 +21,7 @@ Job = TypeVar("Job")
 Answer = TypeVar("Answer")
 
 WORKER_BYTES = 1_500_000_000  # for itself, and its compiler or solver
+ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 _SAFE_PATH = "PYTHONSAFEPATH"  # without it, loky's processes import from the working folder first
 _WATCH_SECONDS = 0.2
 _MEMBERSHIP = Path("/proc/self/cgroup")
@@ -41,24 +45,55 @@ def in_parallel(
         return
     import loky  # unlike multiprocessing, it neither forks a threaded process nor imports the caller's script
 
-    with tempfile.TemporaryDirectory(prefix="veritem-", ignore_cleanup_errors=True) as scratch, _safe_path():
-        pool = loky.ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(scratch, os.getpid()))
+    with _Workers() as own, progress.progress(label, len(jobs)) as advance:
         try:
-            with progress.progress(label, len(jobs)) as advance:
-                with _interruptions_held():
-                    pending = [pool.submit(function, job) for job in jobs]
-                for future in pending:
-                    future.add_done_callback(lambda _: advance(1))
-                for future in pending:
-                    answer = future.result()
-                    with progress.hidden():  # the caller may print
-                        yield answer
+            pool = (_KEPT.get() or own).pool(workers)
+            with _interruptions_held():
+                pending = [pool.submit(function, job) for job in jobs]
+            for future in pending:
+                future.add_done_callback(lambda _: advance(1))
+            for future in pending:
+                answer = future.result()
+                with progress.hidden():  # the caller may print
+                    yield answer
         except loky.BrokenProcessPool:
             raise CouldNotCheck(
                 "Could not check: a worker process died; is the machine out of memory?"
             ) from None
+
+
+class _Workers(ExitStack):
+    _count = 0
+
+    def pool(self, count: int) -> Executor:
+        import loky
+
+        if count > self._count:
+            self.close()
+            scratch = self.enter_context(
+                tempfile.TemporaryDirectory(prefix="veritem-", ignore_cleanup_errors=True)
+            )
+            self.enter_context(_safe_path())
+            self._pool = loky.ProcessPoolExecutor(
+                count, initializer=_start_worker, initargs=(scratch, os.getpid())
+            )
+            self.callback(self._pool.shutdown, kill_workers=True)
+            self._count = count
+        return cast(Executor, self._pool)
+
+
+_KEPT: ContextVar[_Workers | None] = ContextVar("workers", default=None)
+
+
+@contextmanager
+def keeping_workers() -> Iterator[None]:
+    """Within it, one `in_parallel` leaves its workers to the next, which saves their start and keeps their caches."""
+    with _Workers() as workers:
+        token = _KEPT.set(workers)
+        try:
+            yield
         finally:
-            pool.shutdown(kill_workers=True)
+            _KEPT.reset(token)
 
 
 @contextmanager
@@ -101,6 +136,7 @@ def _start_worker(scratch: str, parent: int) -> None:
         scratch  # so the parent can clear up after a worker it has ended
     )
     progress.silence()
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     threading.Thread(target=_end_with, args=(parent, scratch), daemon=True).start()
 
 

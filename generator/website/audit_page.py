@@ -20,7 +20,7 @@ def audit_page(item: ItemRecord) -> layout.HtmlPage:
     questions = {published.id: number for number, published in enumerate(item.published, 1)}
     rows = [_row(item, mutant, questions) for mutant in item.mutants]
     larger = item.stability.domain
-    languages = tuple(check.language for check in item.languages)
+    languages = tuple(listing.language for listing in item.original)
     html = render(
         "website/templates/audit.html",
         item=item,

@@ -71,14 +71,15 @@ class SiteContent:
             note_revealed(self.project, last.opening, last.commitment, scored=last.results is not None)
 
 
-def site_content(project: Project) -> SiteContent:
+def site_content(project: Project, drafts: bool = False) -> SiteContent:
+    """With `drafts`, which only a preview may ask for, an item that has changed is not checked whole."""
     # What is quick to refuse comes before the slow checks.
     guard_items(project)
     seal, revealing = read_seal(project), project.phase is Phase.REVEALED
     if revealing:
         require_ready_to_reveal(project, seal)
     rounds = earlier_rounds(project)
-    bank = checked_bank(project)
+    bank = checked_bank(project, drafts and project.phase is Phase.PRACTICE)
     contest = None if project.phase is Phase.PRACTICE else open_contest(project, sealing=True)
     if contest and revealing:
         rounds.append(read_round(project, contest.commitment))
@@ -98,7 +99,8 @@ def site_content(project: Project) -> SiteContent:
     errata = read_errata(project, contest.opening.paper) if contest else ()
     listed = tuple(items[name] for name in sorted(items))
     as_sealed = {item.name for item in shown[-1].items} if revealing else set()
-    practice = practice_of([it for it in bank.public if it.record.name not in as_sealed], project.cache)
+    practised = [it for it in bank.public if it.record.name not in as_sealed and not it.record.is_draft]
+    practice = practice_of(practised, project.cache)
     return SiteContent(project, bank, listed, shown, contest, errata, practice, tuple(warnings))
 
 

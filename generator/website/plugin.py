@@ -35,11 +35,13 @@ from generator.render import layout
 from generator.support.errors import BadInput, VeritemError
 from generator.support.extras import as_missing_extra
 from generator.support.litter import is_litter
+from generator.support.parallel import keeping_workers
 from generator.support.project import own_site, plugin_options
 from generator.support.stored import read_stored, write_stored
 from generator.website import swap
 from generator.website.content import SiteContent, require_public, site_content
 from generator.website.links import Download, with_links
+from generator.website.preview import Preview
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
@@ -82,6 +84,7 @@ class VeritemPlugin(BasePlugin[VeritemConfig]):  # type: ignore[no-untyped-call]
     _whole: str | None  # the page that search is reading
 
     _command = "build"
+    _preview: Preview | None = None  # once `mkdocs serve` follows edits
 
     def project(self, config: MkDocsConfig) -> Project:
         """Reads the project's settings again, strictly. `veritem build --phase` overrides the phase."""
@@ -115,14 +118,15 @@ class VeritemPlugin(BasePlugin[VeritemConfig]):  # type: ignore[no-untyped-call]
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         # All that can fail is done here, before MkDocs empties the site's folder.
         site = Path(config.site_dir).resolve()
-        with _stopping_the_build():
+        drafts = self._preview is not None and self._preview.begin_a_build()
+        with _stopping_the_build(), keeping_workers():
             if self._command == "gh-deploy":
                 _require_nothing_private(self.project(config))
             self.require_replaceable(site, config)
             prize_pages, prize_warnings = hutter_pages(_shortened(Path(config.docs_dir)))
             self._content = {**_pages_linked_to(config), **prize_pages}
             started = time.perf_counter()
-            self.site = site_content(self.project(config))
+            self.site = site_content(self.project(config), drafts)
             self.checking_seconds = time.perf_counter() - started
             self._content |= self.site.pages()
             for path in (*self._content, MANIFEST):
@@ -233,9 +237,18 @@ class VeritemPlugin(BasePlugin[VeritemConfig]):  # type: ignore[no-untyped-call]
         swap.mark_finished(site)
         if site == own_site(Path(config.config_file_path)):
             self.site.note_published()
+        if self._preview and self.site.bank.has_drafts:
+            self._preview.finish_behind(self.site.project)
 
     def on_serve(self, server: "LiveReloadServer", /, *, config: MkDocsConfig, builder: object) -> None:
-        server.watch(str(self.project(config).items))
+        self._preview = Preview()
+        for folder in (self.project(config).items, self._preview.watched):
+            server.watch(str(folder))
+
+    def on_shutdown(self) -> None:
+        if self._preview:
+            self._preview.close()
+            self._preview = None
 
 
 def _pages_linked_to(config: MkDocsConfig) -> dict[str, layout.Content | str]:

@@ -64,10 +64,10 @@ def guard_items(project: Project) -> None:
     hold_back(project, items)
 
 
-def checked_bank(project: Project) -> CheckedBank:
+def checked_bank(project: Project, drafts: bool = False) -> CheckedBank:
     seal = read_seal(project)
     return check_bank(
-        project.items, project.cache, seal.items if seal else (), project.languages, project.proofs
+        project.items, project.cache, seal.items if seal else (), project.languages, project.proofs, drafts
     )
 
 

@@ -4,7 +4,7 @@ Every array variable that may change and every expression that builds an array o
 allocated at run time. A trap or an exhausted budget is a branch to the label that is named after its status.
 
 A function that calls itself cannot be inlined. It becomes a *routine*, a WebAssembly function that has a set of buffers
-for each depth, and hands back its status and the fuel with its value. So does a built-in that loops, which a module's
+for each depth, and hands back its status and the fuel with its value. So does a longer built-in, which a module's
 programs then share.
 """
 
@@ -121,7 +121,7 @@ class Body:
     def _invoke(self, function: ir.Function) -> None:
         """Calls a function whose arguments are on the stack."""
         if function.bound is None and (
-            self._routines.inlines or not (function.is_builtin and _loops(function))
+            self._routines.inlines or not (function.is_builtin and _is_long(function))
         ):
             self._inline(function)
             return
@@ -450,5 +450,5 @@ class Body:
         self._emit("local.get $built i64.const -1 i64.eq br_if $OVER_BUDGET")
 
 
-def _loops(function: ir.Function) -> bool:
-    return any(isinstance(statement, ir.For) for statement in function.body.statements)
+def _is_long(function: ir.Function) -> bool:
+    return any(isinstance(statement, ir.For | ir.If) for statement in function.body.statements)
