@@ -23,6 +23,7 @@ CHECKS = {
     "plain": engine.plain,
     "lanes": engine.lanes,
     "skipping": engine.skipping,
+    "inlined": engine.inlined,
     "lowered": engine.lowered,
     "prover": prover.proofs,
     "languages": languages,

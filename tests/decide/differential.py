@@ -4,11 +4,13 @@ import random
 from collections import Counter
 from functools import partial
 
+from generator.decide.engine.hoisting import steady_runs
 from generator.decide.engine.lanes.shape import Shape
-from generator.decide.engine.machine import ORIGINAL, Compiled
+from generator.decide.engine.machine import _MANY_POINTS, ORIGINAL, Compiled
 from generator.decide.engine.sweep import results_at, sweep
 from generator.decide.mutation import OPERATORS, mutants_of
 from generator.imp.interpreter import Interpreter
+from generator.imp.lowering import lower
 from generator.imp.points import points_of
 from generator.imp.values import Budget, as_json, size_of_point
 from tests.helpers.cli import spec_of
@@ -43,11 +45,19 @@ def lowered(seed, width):
     return _compared(rich_spec(chance, width), chance)
 
 
+def inlined(seed, width):
+    """As a domain of many points is compiled."""
+    chance = random.Random(seed)
+    return _compared(chance.choice([array_spec, rich_spec])(chance, width), chance, points=_MANY_POINTS)
+
+
 def lanes(seed, width):
     """Lanes hold at most 32 bits."""
     chance = random.Random(seed)
     shape = Shape(chance.randint(0, 3), chance.randint(1, 3))
-    return _compared(scalar_spec(chance, min(width, 32)), chance, shape=shape)
+    return _compared(
+        scalar_spec(chance, min(width, 32)), chance, shape=shape, points=_MANY_POINTS * (seed % 2)
+    )
 
 
 def skipping(seed, width):
@@ -65,6 +75,7 @@ def _compared(spec, chance, **method):
 
     compiled = Compiled(spec.program, variants, **method)
     swept, counts = swept_by(compiled), Counter(programs=1)
+    counts["hoisted"] += any(is_hoisted for _, is_hoisted in steady_runs(lower(spec.program)))
     if method:
         assert swept == swept_by(Compiled(spec.program, variants)), "the plain sweep tallies otherwise"
 

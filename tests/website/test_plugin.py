@@ -4,10 +4,13 @@ import socket
 import subprocess
 import sys
 import threading
+from contextlib import contextmanager
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from generator.contest.paper.lifecycle import checked_bank
+from generator.contest.settings import read_project
 from tests.website.projects import contents, copy_of_built_project, run
 
 pytestmark = pytest.mark.slow
@@ -53,7 +56,9 @@ def test_a_large_bank_is_left_out_of_the_menu_and_reached_from_its_index(project
     assert 'href="hostile/"' in (project / "site/items/index.html").read_text()
 
 
-def test_serve_survives_a_broken_item_and_rebuilds_when_it_is_mended(project):
+@contextmanager
+def serving(project):
+    """Yields a function that waits for a line of the log, and one that fetches a page."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
     command = [sys.executable, "-m", "mkdocs", "serve", "--dev-addr", address]
@@ -65,15 +70,44 @@ def test_serve_survives_a_broken_item_and_rebuilds_when_it_is_mended(project):
         def wait_for(text):
             assert any(text in line for line in server.stderr), f"the server ended before {text!r}"
 
+        def page(path):
+            with build_opener(ProxyHandler({})).open(f"http://{address}/some/where/{path}") as response:
+                return response.read().decode()
+
         try:
             wait_for("Serving on")
-            brief = project / "items/clamp/brief.md"
-            brief.write_text("No title.\n")
-            wait_for("brief.md")
-            brief.write_text("# Mended\n\nText.\n")
-            wait_for("Documentation built")
-            with build_opener(ProxyHandler({})).open(f"http://{address}/some/where/items/clamp/") as response:
-                assert '<h1 id="item">Mended</h1>' in response.read().decode()
+            yield wait_for, page
         finally:
             watchdog.cancel()
             server.send_signal(signal.SIGINT)
+
+
+def test_serve_survives_a_broken_item_and_rebuilds_when_it_is_mended(project):
+    with serving(project) as (wait_for, page):
+        brief = project / "items/clamp/brief.md"
+        brief.write_text("No title.\n")
+        wait_for("brief.md")
+        brief.write_text("# Mended\n\nText.\n")
+        wait_for("Documentation built")
+        assert '<h1 id="item">Mended</h1>' in page("items/clamp/")
+
+
+def test_serve_shows_an_edit_as_a_draft_and_then_whole(project):
+    with serving(project) as (wait_for, page):
+        spec = project / "items/clamp/spec.imp"
+        spec.write_text(f"# Edited\n{spec.read_text()}")
+        wait_for("Documentation built")
+        audit = page("items/clamp/audit/")
+        assert "# Edited" in audit and ">Draft<" in audit and 'id="languages"' not in audit
+        wait_for("Documentation built")
+        audit, item = page("items/clamp/audit/"), page("items/clamp/")
+        assert "# Edited" in audit and ">Draft<" not in audit + item and 'id="languages"' in audit
+        assert "Practise on this item" in item
+
+
+def test_a_draft_is_not_cached_so_a_build_checks_it_whole(project):
+    spec = project / "items/clamp/spec.imp"
+    spec.write_text(f"# Edited\n{spec.read_text()}")
+    drafted, whole = (checked_bank(read_project(project), drafts) for drafts in (True, False))
+    assert drafted.has_drafts and not whole.has_drafts and drafted.reused == whole.reused
+    assert [item.listings for item in drafted.practice] == [item.listings for item in whole.practice]

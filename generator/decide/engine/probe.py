@@ -46,6 +46,7 @@ class _Watched(ir.Expression):
 
     inner: ir.Expression
     key: int  # the id of the original's node
+    compared: tuple[ir.Expression, ...]  # so that what they read counts as read here
 
 
 class Probe:
@@ -90,7 +91,9 @@ class Probe:
     def watched(self, node: ir.Node) -> ir.Node:
         copy = ir.with_children(node, self.watched)
         if isinstance(copy, ir.Expression) and id(node) in self.watches:
-            return _Watched(copy.at, copy.type, copy, id(node))
+            return _Watched(
+                copy.at, copy.type, copy, id(node), tuple(new for _, new in self.watches[id(node)] if new)
+            )
         return copy
 
 

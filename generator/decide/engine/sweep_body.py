@@ -1,19 +1,22 @@
 """What a program gains when it is compiled for a sweep, and not for a page."""
 
+from collections.abc import Sequence
+
 from emitters import ir
 from generator.decide.engine import layout
 from generator.decide.engine.body import Body
+from generator.decide.engine.hoisting import given_values, steady_runs
 
 
 class SweepBody(Body):
     """Frees each temporary local once it is dead, since Cranelift's memory grows with locals times branches.
 
-    A call of a function that loops, on leading parameters alone, is made again only when they have changed.
+    What `hoisting` finds is run again only when a leading parameter has changed.
     """
 
     free_turn = f"(i64.store (i32.const {layout.METER}) (i64.add (i64.load (i32.const {layout.METER})) (i64.const 1)))"
     _lasting: tuple[str, ...] = ()  # the types of the locals that keep their values from point to point
-    notes: tuple[str, ...] = ()  # locals in which a call sets bits, as one that is not made again must too
+    notes: tuple[str, ...] = ()  # locals in which a run sets bits, as one that is not made again must too
 
     @property
     def declared(self) -> str:
@@ -30,43 +33,44 @@ class SweepBody(Body):
         super()._expression(node)
         self._in_use = in_use
 
-    def _call(self, node: ir.Call) -> None:
-        if not self._changes_slowly(node):
-            super()._call(node)
+    def _block(self, block: ir.Block) -> None:
+        if self._routine or block is not self._program.entry.body:
+            super()._block(block)
             return
-        # An input array is never written to, so equal views of one have equal elements.
-        arguments = [self._held(argument) for argument in node.arguments]
-        types = [self.carrier(one.type) for one in (*node.arguments, node)]
-        *last, result, cost = (f"$lasting{len(self._lasting) + n}" for n in range(len(types) + 1))
-        noted = {
-            name: f"$lasting{len(self._lasting) + n}" for n, name in enumerate(self.notes, len(types) + 1)
-        }
-        self._lasting += (*types, "i32", *["i32"] * len(noted))
-        self._emit(
-            f"local.get {cost} i32.eqz"
-        )  # one more than the fuel that it took; 0 if it has not returned
-        for argument, before, kind in zip(arguments, last, types, strict=False):
-            self._emit(f"local.get {argument} local.get {before} {kind}.ne i32.or")
-            self._emit(f"local.get {argument} local.set {before}")
-        fuel = self._local("i32")
-        self._emit(f"if i32.const 0 local.set {cost} local.get $fuel local.set {fuel}")
-        super()._call(node)
-        self._out += (f"local.get {name} local.set {kept}" for name, kept in noted.items())
-        self._emit(f"""local.set {result}
-(local.set {cost} (i32.add (i32.sub (local.get {fuel}) (local.get $fuel)) (i32.const 1)))
-else
-(local.tee $fuel (i32.add (i32.sub (local.get $fuel) (local.get {cost})) (i32.const 1)))
-i32.const 0 i32.lt_s if i32.const 0 local.set $fuel br $OVER_BUDGET end
-end local.get {result}""")
-        self._out += (
-            f"local.get {name} local.get {kept} i32.or local.set {name}" for name, kept in noted.items()
-        )
+        for run, is_hoisted in steady_runs(self._program):
+            if is_hoisted:
+                self._hoisted(run)
+            else:
+                for statement in run:
+                    self._statement(statement)
 
-    def _changes_slowly(self, node: ir.Call) -> bool:
-        entry = self._program.entry
-        if self._routine or self._frame.function is not entry or node.name in ir.BUILTINS:
-            return False
-        leading = {parameter.name for parameter in entry.parameters[:-1]} - self._frame.assigned
-        return all(isinstance(a, ir.Variable) and a.name in leading for a in node.arguments) and any(
-            isinstance(inner, ir.For | ir.While) for inner in ir.walk(self._functions[node.name])
-        )
+    def _hoisted(self, run: Sequence[ir.Statement]) -> None:
+        cost = self._lasting_local(
+            "i32"
+        )  # one more than the fuel that it took; 0 if it has not come to its end
+        self._emit(f"local.get {cost} i32.eqz")
+        for number in range(len(self._program.entry.parameters) - 1):
+            # No input array is written to, so equal views have equal elements.
+            last, now = (
+                self._lasting_local("i64"),
+                f"(i64.load offset={layout.column(number)} (local.get $offset))",
+            )
+            self._emit(f"(i64.ne {now} (local.get {last})) i32.or (local.set {last} {now})")
+        fuel = self._lasting_local("i32")
+        self._emit(f"if (local.set {cost} (i32.const 0)) (local.set {fuel} (local.get $fuel))")
+        for statement in run:
+            self._statement(statement)
+        given = (self._frame.locals[name] for name in sorted(given_values(self._program.entry, run)))
+        kept = {local: self._lasting_local(local[1:4]) for local in given}
+        noted = {local: self._lasting_local("i32") for local in self.notes}
+        self._out += (f"(local.set {to} (local.get {local}))" for local, to in (kept | noted).items())
+        self._emit(f"local.get {fuel} local.get $fuel i32.sub i32.const 1 i32.add local.set {cost} else")
+        self._emit(f"local.get $fuel local.get {cost} i32.sub i32.const 1 i32.add local.tee $fuel")
+        self._emit("i32.const 0 i32.lt_s if i32.const 0 local.set $fuel br $OVER_BUDGET end")
+        self._out += (f"(local.set {local} (local.get {to}))" for local, to in kept.items())
+        self._out += (f"(local.set {n} (i32.or (local.get {n}) (local.get {to})))" for n, to in noted.items())
+        self._emit("end")
+
+    def _lasting_local(self, carrier: str) -> str:
+        self._lasting += (carrier,)
+        return f"$lasting{len(self._lasting) - 1}"
