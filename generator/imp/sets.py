@@ -136,7 +136,7 @@ class Family:
         if self.kind == "ramp":
             return value == tuple(range(1, len(value) + 1))
         elements = list(map(ord, value)) if isinstance(value, str) else value
-        return all(map(self.elements.__contains__, elements)) and self._member(elements) == value
+        return all(map(self.elements.__contains__, set(elements))) and self._member(elements) == value
 
     def sample(self, fraction: float) -> Value:
         length = self.lengths.sample(fraction)
