@@ -4,7 +4,7 @@ import socket
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -80,6 +80,11 @@ def serving(project):
         finally:
             watchdog.cancel()
             server.send_signal(signal.SIGINT)
+            with suppress(
+                subprocess.TimeoutExpired
+            ):  # Python drops an interruption that lands in a finaliser
+                server.wait(10)
+            server.kill()
 
 
 def test_serve_survives_a_broken_item_and_rebuilds_when_it_is_mended(project):
