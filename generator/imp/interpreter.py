@@ -117,9 +117,11 @@ class Interpreter:
 
     def _expression(self, node: ir.Expression) -> str:
         """It takes at most two brackets a level; see `limits.MAX_EXPRESSION_DEPTH`."""
-        code = self._unlimited(
-            node, [self._expression(c) for c in node.children if isinstance(c, ir.Expression)]
-        )
+        inner = (
+            node.value if isinstance(node, ir.Wrap) else node
+        )  # no level, and its limit covers its value's
+        operands = [self._expression(child) for child in inner.children if isinstance(child, ir.Expression)]
+        code = self._unlimited(inner, operands)
         if node.type.present.is_scalar or not isinstance(
             node, ir.Array | ir.Tuple | ir.Wrap | ir.Binary | ir.Builtin
         ):
@@ -137,8 +139,6 @@ class Interpreter:
                 return _name("v", node.name)
             case ir.Array() | ir.Tuple():
                 return f"({''.join(f'{operand}, ' for operand in operands)})"
-            case ir.Wrap():
-                return operands[0]
             case ir.Unwrap():
                 return self._call(operations["unwrap"], *operands)
             case ir.Unary():

@@ -6,6 +6,7 @@ The interpreter limits the length of what they give.
 import operator
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
@@ -53,7 +54,9 @@ def _unwrap(value: T | None) -> T:
 
 
 def _find(xs: str | tuple[Any, ...], x: Any) -> int:  # noqa: ANN401
-    return xs.index(x) if x in xs else -1
+    with suppress(ValueError):
+        return xs.index(x)
+    return -1
 
 
 @cache

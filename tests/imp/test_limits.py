@@ -120,3 +120,16 @@ def test_branches_are_limited_in_a_whole_function_too():
     text = "fn f(a: int) -> int {" + "if a == MAX { }" * 901 + "return a; } domain f { a: 0; }"
     with pytest.raises(BadInput, match="900 branches and loops in one function"):
         spec_of(text)
+
+
+@pytest.mark.parametrize(
+    "shape", ["g([@])", "g(xs() + [@])", "h(append([a], @))[0]", "h(a > 0 ? [@] : [a])[0]"]
+)
+def test_the_interpreter_runs_the_deepest_expressions_with_conversions_at_every_level(shape):
+    others = "fn g(x: [int]?) -> int? { return 1; } fn h(x: [int]?) -> [int]? { return x; }"
+    others += "fn xs() -> [int] { return []; }"
+    nested, deepest = "a", None
+    with pytest.raises(BadInput, match="expressions"):
+        for _ in range(limits.MAX_EXPRESSION_DEPTH):
+            deepest = spec_of(spec(f"return {(nested := shape.replace('@', nested))};", others))
+    assert Interpreter(deepest.program).run((1,)) == 1

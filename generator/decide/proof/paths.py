@@ -29,22 +29,21 @@ class _NoInput(Exception):
 
 
 def by_paths(pair: ProgramPair, limits: ProofLimits) -> bool:
-    """Whether both stay within budget and have the same outcome, on all inputs in the scope."""
+    """Whether both stay within budget and have the same outcome, on all inputs in the scope, which may have none."""
     width, types = pair.original.width, pair.original.entry.signature[0]
-    longest, paths, has_input = longest_array(width), 0, False
+    longest, paths = longest_array(width), 0
     most_entries = pair.loop_entries + _LOOP_ENTRIES_A_PATH * limits.nodes
     with suppress(TypeError):  # a use that an unknown does not allow
         for shape in shapes_of(types, min(limits.array_length, longest)):
             for path in _paths(width) if all(len(cells) <= longest for cells in shape) else ():
                 with suppress(_NoInput):
-                    if results := pair.results(tuple(map(path.argument, shape, types))):
-                        if any(one is Budget.EXCEEDED for one in results) or results[0] != results[1]:
-                            return False
-                        has_input = True
+                    results = pair.results(tuple(map(path.argument, shape, types)))
+                    if results and (any(r is Budget.EXCEEDED for r in results) or results[0] != results[1]):
+                        return False
                 paths += 1
                 if paths > limits.nodes or pair.loop_entries > most_entries:
                     return False
-        return has_input
+        return True
     return False
 
 
