@@ -113,19 +113,16 @@ class Watcher(Interpreter):
         self._reached = reached
         super().__init__(program)
 
-    def _watched(self, node, code):
-        def run(variables):
-            result = code(variables)
-            self._reached.update(constructs(node))
-            return result
-
-        return run
+    def _noted(self, node, code):
+        return self._call(lambda value: self._reached.update(constructs(node)) or value, code)
 
     def _expression(self, node):
-        return self._watched(node, super()._expression(node))
+        return self._noted(node, super()._expression(node))
 
     def _statement(self, node):
-        return self._watched(node, super()._statement(node))
+        lines = list(super()._statement(node))
+        leaves = isinstance(node, ir.Return | ir.Break | ir.Continue)
+        yield from [self._noted(node, "0"), *lines] if leaves else [*lines, self._noted(node, "0")]
 
 
 @each_width
