@@ -12,6 +12,7 @@ from generator.targets.runner import check_types
 from generator.targets.toolchains import tool_versions
 
 _CHARACTERS_AT_A_TIME = 500_000  # its memory grows with all that it is given
+_HELPERS = "\n// Helpers:"
 _Files = dict[str, list[str]]  # by the item's name
 
 
@@ -22,7 +23,7 @@ class _Passed(Record):
 def require_well_typed(listings: Mapping[str, Iterable[AnyListing]], cache: Path) -> None:
     """Checks the exact style of each item's listings, unless the cache says that they have passed."""
     files = {
-        name: sorted({one.exact or one.code + one.helpers for one in own if one.language == "typescript"})
+        name: _merged({one.exact or one.code + one.helpers for one in own if one.language == "typescript"})
         for name, own in listings.items()
     }
     store = Cache(cache, _Passed)
@@ -35,6 +36,18 @@ def require_well_typed(listings: Mapping[str, Iterable[AnyListing]], cache: Path
     for name in (name for group in groups for name in group):
         store.put(keys[name], _Passed())
     store.drop_unused()
+
+
+def _merged(texts: Iterable[str]) -> list[str]:
+    """Helpers are most of a text. So some with the same ones make one file: the first whole, and a namespace for each other."""
+    files: list[str] = []
+    last = None
+    for helpers, code in sorted(text.partition(_HELPERS)[::-2] for text in texts):
+        if helpers == last and len(files[-1]) + len(code) < _CHARACTERS_AT_A_TIME:
+            files[-1] += f"namespace ${len(files[-1])} {{\n{code}}}\n"
+        else:
+            files.append(code + _HELPERS + (last := helpers))
+    return files
 
 
 def _groups(files: _Files) -> Iterator[_Files]:
