@@ -39,7 +39,7 @@ def require_well_typed(listings: Mapping[str, Iterable[AnyListing]], cache: Path
 
 
 def _merged(texts: Iterable[str]) -> list[str]:
-    """Helpers are most of a text. So some with the same ones make one file: the first whole, and a namespace for each other."""
+    """Helpers are most of a text, so those that share them make one file: the first whole, the rest in namespaces."""
     files: list[str] = []
     last = None
     for helpers, code in sorted(text.partition(_HELPERS)[::-2] for text in texts):

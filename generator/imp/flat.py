@@ -5,8 +5,7 @@ It lists the value's parts. A scalar is one cell, and any other part is its leng
 """
 
 from collections.abc import Sequence
-from itertools import chain, cycle
-from typing import Any
+from itertools import cycle
 
 from emitters.ir import Type
 from generator.imp.values import Value, parts_of
@@ -26,14 +25,6 @@ def flatten(value: Value, kind: Type) -> Flat:
         flat = flatten(*part)
         cells += (len(flat), *flat) if isinstance(flat, tuple) else (int(flat),)
     return tuple(cells)
-
-
-def flatten_all(values: Sequence[Any], kind: Type) -> tuple[list[int], list[int]]:
-    """The lengths of the flat forms of many values that are no scalars, and all their cells."""
-    if kind is Type.STR:
-        return list(map(len, values)), list("".join(values).encode())
-    flat: Sequence[Any] = values if kind.is_core else [flatten(value, kind) for value in values]
-    return list(map(len, flat)), list(chain.from_iterable(flat))
 
 
 def unflatten(cells: Sequence[int], kind: Type) -> Value:

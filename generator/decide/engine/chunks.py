@@ -8,12 +8,12 @@ import math
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, islice
-from typing import NamedTuple
+from itertools import accumulate, chain, islice
+from typing import Any, NamedTuple
 
 from emitters.ir import Type
 from generator.decide.engine.layout import Word
-from generator.imp.flat import flatten_all
+from generator.imp.flat import flatten
 from generator.imp.sets import ParameterSet, lazy_product
 from generator.imp.values import Arguments, Value
 
@@ -32,11 +32,20 @@ class Table:
         if array_address is None:
             self.packed, self.elements = array("q", members).tobytes(), b""  # type: ignore[type-var]
             return
-        lengths, cells = flatten_all(members, kind)
+        flat: Sequence[Any] = (
+            members if kind.is_core or kind is Type.STR else [flatten(m, kind) for m in members]
+        )
+        lengths = list(map(len, flat))
         views = array("I", bytes(8 * len(members)))
         starts = accumulate(map(word.size.__mul__, lengths[:-1]), initial=array_address)
         views[0::2], views[1::2] = array("I", starts), array("I", lengths)
-        self.packed, self.elements = views.tobytes(), array(word.code, cells).tobytes()
+        if kind is Type.STR:  # each character is the low byte of its cell
+            cells = bytearray(word.size * sum(lengths))
+            cells[:: word.size] = "".join(flat).encode()
+            self.elements = bytes(cells)
+        else:
+            self.elements = array(word.code, list(chain.from_iterable(flat))).tobytes()
+        self.packed = views.tobytes()
 
 
 @dataclass(frozen=True)
