@@ -8,7 +8,7 @@ from pathlib import Path
 
 from generator.bank.brief import Brief, read_brief
 from generator.bank.cache import Cache
-from generator.bank.checking import check_item, problems_in_files
+from generator.bank.checking import CheckedItem, check_item, decide_item, problems_in_files
 from generator.bank.item import Item, item_folders, load_item
 from generator.bank.recording import item_record, proof_scope, with_proofs
 from generator.bank.records import ItemRecord
@@ -64,17 +64,15 @@ def check_bank(
 def check_items(loaded: Mapping[Item, Brief], cache: Path, drafts: bool = False) -> CheckedBank:
     """Checks the items that are not cached, in parallel, or makes `drafts` of them. It drops the rest of `cache`."""
     store = Cache(cache, ItemRecord)
-    tools = _tools_of(loaded)
-    keys = {
-        item: store.key(*tools, item.source.text, repr(item.selection), *item.reading_texts)
-        for item in loaded
-    }
+    tools = tool_versions(next(iter(loaded)).languages if loaded else ())  # the items are one project's
+    keys = {item: _key(store, item, tools, solver_name() if item.with_proofs else "") for item in loaded}
     found = {item: store.get(key) for item, key in keys.items()}
     stale = [item for item, record in found.items() if record is None]
+    jobs = [(item, store.get(_key(store, item, tools))) for item in stale]
 
     seconds: defaultdict[str, float] = defaultdict(float)
     failures = []
-    answers = in_parallel(partial(_check, as_a_draft=drafts), stale, "Checking items")
+    answers = in_parallel(partial(_check, as_a_draft=drafts), jobs, "Checking items")
     for item, (answer, stopwatch) in zip(stale, answers, strict=True):
         for stage, spent in stopwatch.seconds.items():
             seconds[stage] += spent
@@ -100,7 +98,7 @@ def check_items(loaded: Mapping[Item, Brief], cache: Path, drafts: bool = False)
             {record.name: record.listings for record in records.values() if not record.is_draft},
             cache.with_name(f"{cache.name}.types"),
         )
-    seconds |= stopwatch.seconds if "typescript" in seconds else {}
+    seconds |= stopwatch.seconds if stale and "typescript" in stale[0].languages and not drafts else {}
     return CheckedBank(
         public=tuple(BankItem(item, record) for item, record in records.items() if not item.is_contest),
         contest=tuple(BankItem(item, record) for item, record in records.items() if item.is_contest),
@@ -109,10 +107,14 @@ def check_items(loaded: Mapping[Item, Brief], cache: Path, drafts: bool = False)
     )
 
 
-def _tools_of(items: Iterable[Item]) -> list[str]:
-    """The versions of what checks the items, which all have the settings of one project."""
-    item = next(iter(items), None)
-    return [*tool_versions(item.languages), solver_name() if item.with_proofs else ""] if item else []
+def keep_checked(item: Item, checked: CheckedItem, cache: Path) -> None:
+    """Leaves an item that has passed to the next build, which then only proves."""
+    store = Cache(cache / "items", ItemRecord)
+    store.put(_key(store, item, tool_versions(item.languages)), item_record(checked, item.selection))
+
+
+def _key(store: Cache[ItemRecord], item: Item, tools: Iterable[str], solver: str = "") -> str:
+    return store.key(*tools, solver, item.source.text, repr(item.selection), *item.reading_texts)
 
 
 def load_bank(items: Path) -> dict[Item, Brief]:
@@ -123,20 +125,25 @@ def load_bank(items: Path) -> dict[Item, Brief]:
     return {load_item(folder): read_brief(folder) for folder in folders}
 
 
-def _check(item: Item, as_a_draft: bool) -> tuple[ItemRecord | VeritemError, Stopwatch]:
-    stopwatch = Stopwatch()
+def _check(
+    job: tuple[Item, ItemRecord | None], as_a_draft: bool
+) -> tuple[ItemRecord | VeritemError, Stopwatch]:
+    """The item comes with its record if that lacks only the proofs."""
+    (item, record), stopwatch, decision = job, Stopwatch(), None
     try:
-        checked = check_item(
-            item, every_mutant=False, stopwatch=stopwatch, checks_types=False, as_a_draft=as_a_draft
-        )
-        if checked.failure:
-            return checked.failure, stopwatch
+        if record is None or as_a_draft:
+            checked = check_item(
+                item, every_mutant=False, stopwatch=stopwatch, checks_types=False, as_a_draft=as_a_draft
+            )
+            if checked.failure:
+                return checked.failure, stopwatch
+            record, decision = item_record(checked, item.selection, item.languages), checked.decision
         if as_a_draft or not item.with_proofs:
-            return item_record(checked, item.selection, item.languages), stopwatch
-        limits = limits_for(checked.decision.spec)
+            return record, stopwatch
         with stopwatch.stage("prove"):
-            proofs = prove_equivalents(checked.decision, limits)
+            decision = decision or decide_item(item)
+            limits = limits_for(decision.spec)
+            proofs = prove_equivalents(decision, limits)
     except VeritemError as error:
         return error, stopwatch
-    scope = proof_scope(checked.decision.spec, limits)
-    return with_proofs(item_record(checked, item.selection), scope, proofs), stopwatch
+    return with_proofs(record, proof_scope(decision.spec, limits), proofs), stopwatch

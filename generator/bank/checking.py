@@ -82,7 +82,7 @@ def check_item(
         _check_limits(
             spec, item.selection.operators, limits.MAX_MUTANTS if every_mutant else item.selection.publish
         )
-        decision = decide(spec, item.allowance * limits.MAX_WORK, item.selection.operators)
+        decision = decide_item(item)
     if problems := item.selection.problems(decision.verdicts):
         raise BadInput("\n".join(f"{item.path / SETTINGS_FILE}: {problem}" for problem in problems))
     with stopwatch.stage("stability"):
@@ -112,6 +112,10 @@ def check_item(
             decision, publication, stability, None, type(error)(f"{item.source.name}: {error}")
         )
     return CheckedItem(decision, publication, stability, agreement, None, readings)
+
+
+def decide_item(item: Item) -> Decision:
+    return decide(parse_spec(item.source), item.allowance * limits.MAX_WORK, item.selection.operators)
 
 
 def _check_limits(spec: Spec, operators: Sequence[str], mutants: int) -> None:

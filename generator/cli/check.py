@@ -7,12 +7,13 @@ from typing import Any
 
 import click
 
+from generator.bank.bank import keep_checked
 from generator.bank.checking import CheckedItem, check_item, problems_in_files
 from generator.bank.item import item_folders, load_item
 from generator.bank.recording import language_checks, stability_record
 from generator.bank.report import report
 from generator.cli.options import PATH, json_option, languages_option, operators_option
-from generator.contest.settings import read_project
+from generator.contest.settings import Project, read_project
 from generator.decide.bands import Band
 from generator.support.errors import BadInput, VeritemError, combined
 from generator.support.parallel import in_parallel
@@ -76,10 +77,14 @@ def _check(
     if path.is_dir() and (problems := problems_in_files(path, needs_brief)):
         return _Answer(combined(problems))
     try:
-        item = replace(load_item(path, operators), languages=languages or _languages_of(path))
+        item, project = load_item(path, operators), None if languages else _project_of(path)
+        item = replace(item, languages=languages or (project.languages if project else ALL_LANGUAGES))
         checked = check_item(item, every_mutant, Stopwatch())
     except VeritemError as error:
         return _Answer(error)
+    is_as_built = project and item.has_page and item.path.resolve().parent == project.items.resolve()
+    if project and is_as_built and not (checked.failure or every_mutant or operators):
+        keep_checked(item, checked, project.cache)
     found = report(checked.decision, item.selection, checked.publication.mutants, checked.stability.unstable)
     found["passed"] = checked.failure is None
     found["stability"] = stability_record(checked).model_dump()
@@ -94,9 +99,9 @@ def _check(
     )
 
 
-def _languages_of(spec: Path) -> tuple[str, ...]:
+def _project_of(spec: Path) -> Project | None:
     root = nearest_project(spec if spec.is_dir() else spec.parent)
-    return read_project(root).languages if root else ALL_LANGUAGES
+    return read_project(root) if root else None
 
 
 def _summary(path: Path, checked: CheckedItem) -> str:

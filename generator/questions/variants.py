@@ -5,16 +5,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
 from emitters import ir
+from generator.bank.checking import decide_item
 from generator.bank.item import Item
 from generator.bank.programs import ItemPrograms, ItemSource, programs_of
 from generator.bank.readings import readings_of
-from generator.decide.decision import Decision, compare_programs, decide
+from generator.decide.decision import Decision, compare_programs
 from generator.decide.mutation import Mutant, is_telling
 from generator.imp import limits
 from generator.imp.declarations import PublicTest
 from generator.imp.diagnostics import SourceFile
 from generator.imp.interpreter import Interpreter
-from generator.imp.spec import Spec, parse_implementation, parse_spec
+from generator.imp.spec import Spec, parse_implementation
 from generator.imp.values import Arguments, call_as_imp
 from generator.questions.live_rules import LiveRules
 from generator.support.released import FIRST_OPERATORS
@@ -87,8 +88,8 @@ class ItemVariants:
 def variants_of(
     item: Item, left_out: Collection[str], live: LiveRules | None, as_released: bool
 ) -> ItemVariants:
-    operators = item.selection.operators
-    decision = decide(spec := parse_spec(item.source), item.allowance * limits.MAX_WORK, operators)
+    decision, operators = decide_item(item), item.selection.operators
+    spec = decision.spec
     source = ItemSource(
         name=item.path.name,
         spec=item.source.text,

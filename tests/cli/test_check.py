@@ -1,7 +1,10 @@
 import json
+import shutil
 
 import pytest
 
+from generator.contest.paper.lifecycle import checked_bank
+from generator.contest.settings import read_project
 from generator.support import parallel
 from tests.bank.items import FAILS_ITS_TEST, UNSTABLE, write_item
 from tests.cli.invoke import invoke
@@ -95,3 +98,21 @@ def test_nothing_to_check_is_exit_2(tmp_path, monkeypatch, config, words):
     monkeypatch.chdir(tmp_path)
     done = invoke("check")
     assert done.exit_code == 2 and words in done.stderr
+
+
+@pytest.mark.slow
+def test_a_build_only_proves_an_item_that_has_passed_here_and_records_the_same(tmp_path):
+    (tmp_path / "mkdocs.yml").write_text("site_name: x\nplugins:\n  - veritem:\n      languages: [python]\n")
+    item, project = write_item(tmp_path / "items"), read_project(tmp_path)
+    elsewhere, failing = write_item(tmp_path / "other"), write_item(tmp_path / "items", "bad", spec=UNSTABLE)
+    for arguments in ([item, "--all"], [item, "--operators", "all"], [elsewhere], [failing]):
+        assert invoke("check", *arguments).exit_code == (failing in arguments)
+    assert not project.cache.exists()
+    shutil.rmtree(failing)
+
+    assert invoke("check", item / "spec.imp").exit_code == 0
+    after_a_check = checked_bank(project)
+    shutil.rmtree(project.cache)
+    cold = checked_bank(project)
+    assert set(after_a_check.seconds) == {"prove"} < set(cold.seconds)
+    assert after_a_check.practice == cold.practice and cold.practice[0].proof_scope
