@@ -192,7 +192,8 @@ class Expressions:
             template = template.replace("{type}", self._syntax.type(site.type))
         for slot in slots_of(template):
             node, code = nodes[slot.number], codes[slot.number]
-            if self._syntax.is_rich and _needs_its_type(operation, slot, node, code):
+            is_spread = bool(spread) and slot.before.endswith(spread)
+            if self._syntax.is_rich and _needs_its_type(operation, slot, node, code, is_spread):
                 code = self.typed(node, code)
             if slot.mode == "size":
                 code = self._size(site, nodes[0], node, code)
@@ -200,7 +201,7 @@ class Expressions:
                 code = self.operands.in_mode(slot.mode, node, code)
             elif not slot.is_receiver and operation not in ir.COMPARISONS:
                 code = self.operands.lent(node, code)
-            if spread and slot.before.endswith(spread) and (inside := self.operands.elements(node, code)):
+            if is_spread and (inside := self.operands.elements(node, code)):
                 template = template.replace(f"{spread}{{{slot.number}}}", f"{{{slot.number}}}")
                 code = self.templates.atom(inside)
             codes[slot.number] = code
@@ -227,13 +228,15 @@ class Expressions:
         return self.operands.in_mode("size", node, code)
 
 
-def _needs_its_type(operation: str, slot: Slot, node: ir.Expression, code: Code) -> bool:
+def _needs_its_type(operation: str, slot: Slot, node: ir.Expression, code: Code, is_spread: bool) -> bool:
     if slot.is_receiver or slot.after.startswith(" as "):
         return True
     if slot.mode == "size" or (operation in ("<<", ">>") and slot.number):
         return code.size is None or code.values.high > 127
     if operation in ir.COMPARISONS or (operation in _GIVE_A_TYPE and slot.number):
-        return False
+        # A spread passes no type on to the tuples in it, but a literal is not spread.
+        has_tuples = is_spread and any(isinstance(part, ir.Tuple) for part in ir.walk(node))
+        return has_tuples and not isinstance(node, ir.Array)
     return (
         not is_primitive(node.type)
         or node.type.kind == "optional"

@@ -100,6 +100,8 @@ fn f(s: str, k: int?, t: (str, bool)) -> int {
   let pairs = [(s, 1)];
   let either = n > 0 ? pairs : [("b", 2)];
   pairs[0] = either[0];
+  pairs += n > 0 ? [("c", 3)] : [];
+  pairs = (n > 0 ? [("d", 4)] : pairs) + append(n > 0 ? [("e", 5)] : [], ("f", 6));
   return 0;
 }
 domain f { s: "a"; k: none, 1; t: ("a", true); }
