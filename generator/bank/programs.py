@@ -53,13 +53,9 @@ class ItemPrograms:
         return self.source.operators or FIRST_OPERATORS
 
     @cached_property
-    def spelling(self) -> Spelling:
-        return Spelling(self.spec)
-
-    @property
     def guarded(self) -> Sites | None:
         """As `listings_of` takes it."""
-        return self.spelling.guarded if self.source.is_plain else None
+        return Spelling(self.spec).guarded if self.source.is_plain else None
 
     def named(self, name: str) -> ir.Program:
         if text := (self.source.readings or {}).get(name) or self.source.implementations.get(name):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import PurePath
 
 from emitters import ir
@@ -9,6 +10,7 @@ from generator.bank.checking import decide_item
 from generator.bank.item import Item
 from generator.bank.programs import ItemPrograms, ItemSource, programs_of
 from generator.bank.readings import readings_of
+from generator.bank.spelling import Spelling
 from generator.decide.decision import Decision, compare_programs
 from generator.decide.mutation import Mutant, is_telling
 from generator.imp import limits
@@ -52,13 +54,17 @@ class ItemVariants:
     as_released: bool  # to draw again a paper that 0.2 or earlier sealed
     _written: dict[Variant, Variant | None] = field(default_factory=dict)
 
+    @cached_property
+    def _spelling(self) -> Spelling:
+        return Spelling(self.spec)
+
     def shown(self, candidates: Iterable[Variant]) -> Iterator[Variant]:
         """Those whose code differs in every language, with the usual helpers. Emitting is slow, so ask for few."""
-        item = programs_of(self.source)
+        guarded = programs_of(self.source).guarded
         for one in candidates:
             if one not in self._written:
                 code, usual = (
-                    item.spelling.code(p, item.guarded) or [] for p in (one.program, item.spec.program)
+                    self._spelling.code(p, guarded) or [] for p in (one.program, self.spec.program)
                 )
                 differs = code and all(map(str.__ne__, code, usual))
                 self._written[one] = replace(one, length=sum(map(len, code))) if differs else None
@@ -81,8 +87,7 @@ class ItemVariants:
 
     def showable(self, programs: Mapping[str, ir.Program]) -> Container[str]:
         """Those of some decided changes to the reference that its style can show."""
-        item = programs_of(self.source)
-        return item.spelling.showable(programs, item.guarded)
+        return self._spelling.showable(programs, programs_of(self.source).guarded)
 
 
 def variants_of(
@@ -129,7 +134,8 @@ def _candidates(decision: Decision, left_out: Container[str], item: ItemPrograms
         v.mutant.id: v for v in decision.verdicts if v.differing is not None and v.mutant.id not in left_out
     }
     programs = {name: v.mutant.program for name, v in verdicts.items() if not is_telling(v.mutant)}
-    for name in item.spelling.right(programs, item.guarded):
+    # With the spec that they were made from, since the engine finds a change by the nodes that they share.
+    for name in Spelling(decision.spec).right(programs, item.guarded):
         it = verdicts[name]
         yield Variant(name, programs[name], it.differing or 0, it.witness, it.failed_tests or (), it.mutant)
 
