@@ -118,7 +118,7 @@ def test_the_key_repeats_a_proof_which_an_appeal_on_any_question_checks(copy):
         if not finding.differing and not finding.name.endswith(".imp")
     )
     key = (copy / "contest/key/index.html").read_text("utf-8")
-    assert any(words in key for words in ("has also proved", "A lesson:", "beyond the domain is unknown"))
+    assert any(words in key for words in ("is also proved", "A lesson:", "beyond the domain is unknown"))
 
     def forge(record):
         mutant = next(mutant for mutant in record["mutants"] if mutant["id"] == name)
