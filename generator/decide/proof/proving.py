@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from copy import copy
 from dataclasses import replace
 from functools import lru_cache
-from itertools import tee
+from itertools import chain, tee
 
 from emitters import ir
 from generator.decide.bands import Band
@@ -21,7 +21,7 @@ from generator.decide.proof.guessing import fixed_inputs, guess, near_the_domain
 from generator.decide.proof.induction import by_induction
 from generator.decide.proof.paths import by_paths
 from generator.decide.proof.results import SOLVER_FAILURES, Lesson, Proof, ProofStatus, UnknownReason
-from generator.decide.proof.scope import ProofLimits, sorted_parameters, surely_has_an_input
+from generator.decide.proof.scope import ProofLimits, sorted_parameters
 from generator.decide.proof.search import SMALL, Among, search
 from generator.imp.spec import Spec
 from generator.imp.values import Arguments, call_as_imp
@@ -69,7 +69,8 @@ def _prove(spec: Spec, variant: ir.Program, limits: ProofLimits) -> Proof:
     probed = guess(pair, copy(fixed))
     if probed is None and by_induction(pair, limits):
         return Proof(ProofStatus.PROVED, by_induction=True)
-    if probed is None and surely_has_an_input(spec, limits) and by_paths(pair, limits):
+    # A path may have no input, so only a real one shows that the scope is not empty.
+    if probed is None and by_paths(pair, limits) and any(map(pair.results, chain(copy(fixed), copy(near)))):
         return Proof(ProofStatus.PROVED)
     probed = guess(pair, copy(near)) if probed is None else probed
     found = search(pair, limits) if probed is None else probed

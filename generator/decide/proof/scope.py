@@ -29,10 +29,6 @@ def limits_for(spec: Spec) -> ProofLimits:
     )
 
 
-def surely_has_an_input(spec: Spec, limits: ProofLimits) -> bool:
-    return not spec.domain.where or all(_longest(one) <= limits.array_length for one in spec.domain.sets)
-
-
 def _longest(members: ParameterSet) -> int:
     """The most elements in any one array or text of the set, at any level."""
     match members:

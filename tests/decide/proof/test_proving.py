@@ -60,6 +60,7 @@ def test_a_run_over_budget_decides_nothing():
 def test_where_is_a_precondition_but_an_empty_scope_proves_nothing():
     assert proof("return abs(a);", "return a;", where="where a >= 0;").status is ProofStatus.PROVED
     assert proof("return abs(a);", "return a;").counterexample == (-1, ())
+    assert proof("return 1;", "return 2;", where="where len(xs) > 3;").reason is UnknownReason.NO_INPUT
     for never in ("false", "len(xs) == 2 && xs[0] < xs[1] && xs[1] < 1 && xs[0] > -1"):
         where = f"where len(xs) > 3 || {never};"
         found = proof("return 1;", "return len(xs) == 4 ? 2 : 1;", where=where, xs="ramp(4)")
