@@ -109,8 +109,9 @@ def check_items(loaded: Mapping[Item, Brief], cache: Path, drafts: bool = False)
 
 def keep_checked(item: Item, checked: CheckedItem, cache: Path) -> None:
     """Leaves an item that has passed to the next build, which then only proves."""
-    store = Cache(cache / "items", ItemRecord)
-    store.put(_key(store, item, tool_versions(item.languages)), item_record(checked, item.selection))
+    assert checked.agreement
+    store, tools = Cache(cache / "items", ItemRecord), [run.tool for run in checked.agreement.languages]
+    store.put(_key(store, item, tools), item_record(checked, item.selection))
 
 
 def _key(store: Cache[ItemRecord], item: Item, tools: Iterable[str], solver: str = "") -> str:

@@ -42,11 +42,13 @@ def _merged(texts: Iterable[str]) -> list[str]:
     """Helpers are most of a text, so those that share them make one file: the first whole, the rest in namespaces."""
     files: list[str] = []
     last = None
-    for helpers, code in sorted(text.partition(_HELPERS)[::-2] for text in texts):
+    parted = (text.partition(_HELPERS) for text in texts)
+    for helpers, code in sorted((helpers, code) for code, _, helpers in parted):
         if helpers == last and len(files[-1]) + len(code) < _CHARACTERS_AT_A_TIME:
-            files[-1] += f"namespace ${len(files[-1])} {{\n{code}}}\n"
+            files[-1] += f"namespace ${len(files[-1])} {{\n{code}}}\n"  # no spec can have this name
         else:
-            files.append(code + _HELPERS + (last := helpers))
+            files.append(code + _HELPERS + helpers)
+        last = helpers
     return files
 
 

@@ -82,8 +82,8 @@ def _check(
         checked = check_item(item, every_mutant, Stopwatch())
     except VeritemError as error:
         return _Answer(error)
-    is_as_built = project and item.has_page and item.path.resolve().parent == project.items.resolve()
-    if project and is_as_built and not (checked.failure or every_mutant or operators):
+    passed_as_in_a_build = item.has_page and not (checked.failure or every_mutant or operators)
+    if passed_as_in_a_build and project and item.path.resolve().parent == project.items.resolve():
         keep_checked(item, checked, project.cache)
     found = report(checked.decision, item.selection, checked.publication.mutants, checked.stability.unstable)
     found["passed"] = checked.failure is None

@@ -117,9 +117,8 @@ class Interpreter:
 
     def _expression(self, node: ir.Expression) -> str:
         """It takes at most two brackets a level; see `limits.MAX_EXPRESSION_DEPTH`."""
-        inner = (
-            node.value if isinstance(node, ir.Wrap) else node
-        )  # no level, and its limit covers its value's
+        # A `Wrap` counts as no level, and its limit covers its value's.
+        inner = node.value if isinstance(node, ir.Wrap) else node
         operands = [self._expression(child) for child in inner.children if isinstance(child, ir.Expression)]
         code = self._unlimited(inner, operands)
         if node.type.present.is_scalar or not isinstance(

@@ -80,9 +80,8 @@ def serving(project):
         finally:
             watchdog.cancel()
             server.send_signal(signal.SIGINT)
-            with suppress(
-                subprocess.TimeoutExpired
-            ):  # Python drops an interruption that lands in a finaliser
+            # Python drops an interruption that lands in a finaliser.
+            with suppress(subprocess.TimeoutExpired):
                 server.wait(10)
             server.kill()
 
